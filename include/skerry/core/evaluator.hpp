@@ -1,0 +1,80 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "skerry/core/problem.hpp"
+#include "skerry/core/score.hpp"
+
+namespace skerry {
+
+// A new best score, reached after this many evaluations.
+struct Improvement {
+  Index evaluations;
+  Score score;
+};
+
+// Appends to a history that keeps only the last improvement within each 0.4% of the evaluation
+// count, and so holds at most 256 rows for each doubling of the count.
+void append_thinned(std::vector<Improvement>& history, Improvement improvement);
+
+// An island's only way to the objective. It owns the budget, the best point, the history, integers,
+// constraints, the sense and failures, so that no algorithm repeats them.
+class Evaluator {
+ public:
+  Evaluator(const Problem& problem, Route& route, std::uint64_t stream, Index budget);
+
+  // Scores the points, which lie in the problem's box. Those past the budget or the deadline are
+  // not evaluated, not counted, and get the failed score.
+  void evaluate(PointsView x, std::span<Score> f);
+
+  // The constraint values of point i of the latest batch, valid unless it failed: inequalities as
+  // given, then equalities with their sign.
+  std::span<const double> constraints(Index i) const;
+
+  // Sizes the buffers, so that batches up to this size allocate nothing.
+  void reserve(Index batch_size);
+  void set_deadline(double deadline) { deadline_ = deadline; }
+
+  const Problem& problem() const { return problem_; }
+  Index budget() const { return budget_; }
+  Index evaluations() const { return evaluations_; }
+  Index failures() const { return failures_; }
+  bool spent() const { return evaluations_ >= budget_ || timed_out_; }
+
+  Score best_score() const { return best_score_; }
+  ConstRow best_point() const { return *best_point_; }
+  const std::vector<double>& best_constraints() const { return best_constraints_; }
+
+  // The improvements since the caller last emptied this.
+  std::vector<Improvement>& improvements() { return improvements_; }
+
+  void fields(Archive& archive);
+
+ private:
+  PointsView decode(PointsView x);
+  Score constrained_score(const double* outputs) const;
+  template <class ScoreOf>
+  void record(PointsView x, std::span<Score> f, Index count, ScoreOf score_of);
+
+  const Problem& problem_;
+  Route& route_;
+  std::uint64_t stream_;
+  Index budget_;
+  Index width_;
+  double deadline_ = kInfinity;
+  bool timed_out_ = false;
+
+  Index evaluations_ = 0;
+  Index failures_ = 0;
+  Score best_score_;
+  Point best_point_;
+  std::vector<double> best_constraints_;
+  std::vector<Improvement> improvements_;
+
+  Points decoded_;
+  std::vector<double> outputs_;
+  std::vector<Index> numbers_;
+};
+
+}  // namespace skerry

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "skerry/core/points.hpp"
+
+namespace skerry {
+
+// What happened in one evaluation by an outside program.
+struct Outcome {
+  enum class Status : std::int32_t { kOk, kFailed, kTimedOut };
+
+  Status status = Status::kOk;
+  std::int32_t attempts = 1;
+  std::int32_t exit_code = 0;  // 128 + the signal, if one ended the program
+  double seconds = 0.0;
+  std::string message;  // why it failed, with the end of its standard error
+
+  void fields(Archive& archive);
+};
+
+// Points to evaluate, in the user's variables, and where the answers go.
+struct Batch {
+  PointsView points;
+  double* outputs;              // `width` for each point, the objective first; NaN fails the point
+  Index width = 1;              // 1 + the number of constraints
+  const Index* numbers;         // each point's place among its island's evaluations, from 0
+  std::uint64_t stream = 0;     // names the seed and island; with a number, it keys simulated noise
+  Outcome* outcomes = nullptr;  // one for each point, if the caller wants them
+
+  Index size() const { return points.size(); }
+
+  Batch slice(Index first, Index count) const {
+    return {points.slice(first, count),
+            outputs + first * width,
+            width,
+            numbers + first,
+            stream,
+            outcomes != nullptr ? outcomes + first : nullptr};
+  }
+};
+
+// The function being optimised. A point's outputs must depend neither on its position in a batch
+// nor on the batch's size. One thread opens, calls and destroys an objective.
+class Objective {
+ public:
+  virtual ~Objective() = default;
+  virtual void evaluate(const Batch& batch) = 0;
+};
+
+// Carries an island's batches to an objective, perhaps by way of a log or of other ranks.
+class Route {
+ public:
+  virtual ~Route() = default;
+  // Returns how many leading points were evaluated: all, unless `deadline` (see now()) passed.
+  virtual Index evaluate(const Batch& batch, double deadline) = 0;
+};
+
+class DirectRoute final : public Route {
+ public:
+  explicit DirectRoute(Objective& objective) : objective_(objective) {}
+
+  Index evaluate(const Batch& batch, double /*deadline*/) override {
+    objective_.evaluate(batch);
+    return batch.size();
+  }
+
+ private:
+  Objective& objective_;
+};
+
+}  // namespace skerry

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "skerry/core/objective.hpp"
+#include "skerry/core/space.hpp"
+
+namespace skerry {
+
+// Everything about a problem but the open objective, which each rank makes for itself.
+struct Problem {
+  enum class Kind {
+    kFormula,  // nanoseconds a point: always evaluated on the spot
+    kLibrary,  // in this process, at any cost: shared and journalled once it proves slow
+    kProgram,  // another process: every evaluation is logged, and a point is not run twice
+  };
+
+  std::string name;
+  Index instance = 1;
+  Kind kind = Kind::kFormula;
+  Space space;
+
+  bool maximize = false;
+  Index inequalities = 0;  // outputs after the objective, feasible where <= 0
+  Index equalities = 0;    // outputs after those, feasible where |h| <= tolerance
+  double tolerance = 1e-4;
+
+  bool noisy = false;
+  bool shifted = false;           // its optimum was moved away from the box's centre
+  std::optional<double> optimum;  // the best possible value, if known
+  std::vector<double> minimizer;  // where it is reached, if known
+  Points starts;                  // points to try first, in the user's variables
+
+  std::function<std::unique_ptr<Objective>()> open;
+
+  Index constraints() const { return inequalities + equalities; }
+  // Multiplies a value in the user's sense into a score's, and back.
+  double sign() const { return maximize ? -1.0 : 1.0; }
+};
+
+}  // namespace skerry

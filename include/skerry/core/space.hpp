@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "skerry/core/box.hpp"
+
+namespace skerry {
+
+inline constexpr Index kMaxDimension = 1'000'000;
+inline constexpr double kMaxBound = 1e150;  // squares and sums of coordinates stay finite
+
+struct Variable {
+  std::string name;  // may be empty
+  double lower = 0.0;
+  double upper = 0.0;  // equal bounds fix the variable
+  bool integer = false;
+  bool log_scaled = false;
+  // If any, the variable takes one of these, and its bounds are ignored.
+  std::vector<double> choices;
+  // Names for the choices, where they are words; the choices are then 0, 1, 2, ...
+  std::vector<std::string> labels;
+};
+
+// The user's variables, and the plain continuous box through which algorithms search them.
+// Fixed variables are left out of the box; whole numbers and choices get a cell of equal width
+// each.
+class Space {
+ public:
+  Space() = default;
+  // Refuses impossible bounds, naming the variable.
+  explicit Space(std::vector<Variable> variables);
+  static Space cube(Index dimension, double lower, double upper);
+
+  Index dimension() const { return std::ssize(variables_); }
+  const std::vector<Variable>& variables() const { return variables_; }
+  // "variable 3" or "variable \"load\"", for messages.
+  std::string describe(Index variable) const;
+
+  const Box& box() const { return box_; }
+  // Whether a point of the box is already the user's point.
+  bool plain() const { return plain_; }
+
+  void decode(ConstRow searched, Row point) const;
+  // `point` must satisfy allows() in every variable.
+  void encode(ConstRow point, Row searched) const;
+  bool allows(Index variable, double value) const;
+
+ private:
+  void check(Index variable);
+
+  std::vector<Variable> variables_;
+  std::vector<Index> free_;  // the variable behind each coordinate of the box
+  Point fixed_;
+  Box box_;
+  bool plain_ = true;
+};
+
+}  // namespace skerry

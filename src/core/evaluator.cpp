@@ -1,0 +1,115 @@
+#include "skerry/core/evaluator.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "skerry/core/archive.hpp"
+
+namespace skerry {
+
+void append_thinned(std::vector<Improvement>& history, Improvement improvement) {
+  constexpr int kKeptBits = 9;
+  const auto count = static_cast<std::uint64_t>(improvement.evaluations);
+  const int dropped = std::max(0, static_cast<int>(std::bit_width(count)) - kKeptBits);
+  if (history.size() > 1 && history.back().evaluations >> dropped == count >> dropped) {
+    history.back() = improvement;
+  } else {
+    history.push_back(improvement);
+  }
+}
+
+Evaluator::Evaluator(const Problem& problem, Route& route, std::uint64_t stream, Index budget)
+    : problem_(problem),
+      route_(route),
+      stream_(stream),
+      budget_(budget),
+      width_(1 + problem.constraints()),
+      best_point_(problem.space.box().dimension()),
+      best_constraints_(problem.constraints()),
+      decoded_(problem.space.dimension(), 0) {
+  improvements_.reserve(512);
+}
+
+void Evaluator::reserve(Index batch_size) {
+  if (batch_size <= std::ssize(numbers_)) return;
+  numbers_.resize(batch_size);
+  outputs_.resize(batch_size * width_);
+  if (!problem_.space.plain()) decoded_.resize(batch_size);
+}
+
+void Evaluator::evaluate(PointsView x, std::span<Score> f) {
+  const Index wanted = timed_out_ ? 0 : std::min(x.size(), budget_ - evaluations_);
+  Index done = 0;
+  if (wanted > 0) {
+    reserve(wanted);
+    std::iota(numbers_.begin(), numbers_.begin() + wanted, evaluations_);
+    const Batch batch{decode(x.slice(0, wanted)), outputs_.data(), width_, numbers_.data(),
+                      stream_};
+    done = route_.evaluate(batch, deadline_);
+    timed_out_ = done < wanted;
+  }
+
+  if (width_ > 1) {
+    record(x, f, done, [this](Index i) { return constrained_score(&outputs_[i * width_]); });
+  } else {
+    record(x, f, done, [values = outputs_.data(), sign = problem_.sign()](Index i) {
+      return std::isfinite(values[i]) ? Score{0.0, sign * values[i]} : Score{};
+    });
+  }
+  std::fill(f.begin() + done, f.begin() + x.size(), Score{});
+}
+
+PointsView Evaluator::decode(PointsView x) {
+  if (problem_.space.plain()) return x;
+  for (Index i = 0; i < x.size(); ++i) problem_.space.decode(x[i], decoded_[i]);
+  return decoded_.first(x.size());
+}
+
+Score Evaluator::constrained_score(const double* outputs) const {
+  if (!std::isfinite(outputs[0])) return {};
+  double violation = 0.0;
+  for (Index c = 1; c < width_; ++c) {
+    if (std::isnan(outputs[c])) return {};
+    const bool equality = c > problem_.inequalities;
+    violation += std::max(0.0, equality ? std::abs(outputs[c]) - problem_.tolerance : outputs[c]);
+  }
+  return {std::min(violation, std::numeric_limits<double>::max()), problem_.sign() * outputs[0]};
+}
+
+template <class ScoreOf>
+void Evaluator::record(PointsView x, std::span<Score> f, Index count, ScoreOf score_of) {
+  Score best = best_score_;
+  Index best_slot = -1;
+  Index failures = 0;
+  for (Index i = 0; i < count; ++i) {
+    const Score score = f[i] = score_of(i);
+    failures += static_cast<Index>(score.failed());
+    if (score < best) [[unlikely]] {
+      best = score;
+      best_slot = i;
+      append_thinned(improvements_, {evaluations_ + i + 1, score});
+    }
+  }
+  evaluations_ += count;
+  failures_ += failures;
+  if (best_slot < 0) return;
+  best_score_ = best;
+  (*best_point_).copy(x[best_slot]);
+  std::ranges::copy(constraints(best_slot), best_constraints_.begin());
+}
+
+std::span<const double> Evaluator::constraints(Index i) const {
+  return std::span(outputs_).subspan(i * width_ + 1, width_ - 1);
+}
+
+void Evaluator::fields(Archive& archive) {
+  archive("evaluations", evaluations_);
+  archive("failures", failures_);
+  archive("best_score", best_score_);
+  archive("best_point", best_point_);
+  archive("best_constraints", best_constraints_);
+}
+
+}  // namespace skerry

@@ -1,0 +1,104 @@
+#include "skerry/core/score.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace skerry {
+namespace {
+
+constexpr Index kMostCounted = 192;
+constexpr double kLargestNumber = 1e150;
+
+bool same_violation(std::span<const Score> f) {
+  Index differing = 0;
+  for (const Score score : f) differing += static_cast<Index>(score.violation != f[0].violation);
+  return differing == 0;
+}
+
+// A score's place is the number of scores ahead of it. Counting takes n^2 comparisons, but in
+// vector instructions and with no branch to mispredict, so it beats sorting for a population.
+void rank_by_counting(std::span<const Score> f, std::span<Index> order) {
+  constexpr Index kBlock = 16;
+  const Index n = std::ssize(f);
+  alignas(64) std::array<double, kMostCounted> values;
+  alignas(64) std::array<Index, kMostCounted> ahead;
+  std::fill_n(&values[(n - 1) / kBlock * kBlock], kBlock, 0.0);
+  for (Index i = 0; i < n; ++i) values[i] = f[i].value;
+
+  for (Index first = 0; first < n; first += kBlock) {
+    std::array<Index, kBlock> count{};
+    for (Index k = 0; k < n; ++k) {
+#pragma GCC unroll 1
+      for (Index i = 0; i < kBlock; ++i) count[i] += values[k] < values[first + i] ? 1 : 0;
+    }
+    std::ranges::copy(count, &ahead[first]);
+  }
+
+  // Equal values have equal counts, and take the places that follow in index order.
+  std::array<std::uint8_t, kMostCounted> taken{};
+  for (Index i = 0; i < n; ++i) order[ahead[i] + taken[ahead[i]]++] = i;
+}
+
+double capped(double x) { return std::clamp(x, -kLargestNumber, kLargestNumber); }
+
+// The index of the extreme value, kept in conditional moves.
+template <class Replaces>
+Index extreme_value(std::span<const Score> f, Replaces replaces) {
+  Index found = 0;
+  double extreme = f[0].value;
+  for (Index i = 1; i < std::ssize(f); ++i) {
+    const Index take = -static_cast<Index>(replaces(f[i].value, extreme));
+    found += (i - found) & take;
+    extreme = replaces(0.0, 1.0) ? std::min(extreme, f[i].value) : std::max(extreme, f[i].value);
+  }
+  return found;
+}
+
+}  // namespace
+
+Index best_of(std::span<const Score> f) {
+  if (same_violation(f)) return extreme_value(f, std::less());
+  return std::min_element(f.begin(), f.end()) - f.begin();
+}
+
+Index worst_of(std::span<const Score> f) {
+  if (same_violation(f)) return extreme_value(f, std::greater_equal());
+  return f.rend() - std::max_element(f.rbegin(), f.rend()) - 1;
+}
+
+Score worst_unfailed(std::span<const Score> f) {
+  Score worst;
+  for (const Score score : f) {
+    if (!score.failed() && (worst.failed() || worst < score)) worst = score;
+  }
+  return worst;
+}
+
+void rank(std::span<const Score> f, std::span<Index> order) {
+  if (f.empty()) return;
+  if (std::ssize(f) <= kMostCounted && same_violation(f)) return rank_by_counting(f, order);
+  order = order.first(f.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [f](Index a, Index b) { return f[a] == f[b] ? a < b : f[a] < f[b]; });
+}
+
+double gain(Score before, Score after) {
+  if (before.failed() || !(after < before)) return 0.0;
+  return capped(before.violation == after.violation ? before.value - after.value
+                                                    : before.violation - after.violation);
+}
+
+void to_numbers(std::span<const Score> f, std::span<double> numbers) {
+  double worst_feasible = -kInfinity;
+  for (const Score score : f) {
+    if (score.feasible()) worst_feasible = std::max(worst_feasible, score.value);
+  }
+  const double base = worst_feasible == -kInfinity ? 0.0 : worst_feasible;
+  std::ranges::transform(f, numbers.begin(), [base](Score score) {
+    if (score.failed()) return kNaN;
+    return capped(score.feasible() ? score.value : base + score.violation);
+  });
+}
+
+}  // namespace skerry

@@ -1,0 +1,127 @@
+#include "skerry/core/space.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+namespace {
+
+struct Range {
+  double lower;
+  double upper;
+};
+
+// Half a cell beyond each end makes the first and last whole numbers as likely as the others.
+Range searched_range(const Variable& v) {
+  if (!v.choices.empty()) return {-0.5, static_cast<double>(v.choices.size()) - 0.5};
+  const double margin = v.integer ? 0.5 : 0.0;
+  if (v.log_scaled) return {std::log(v.lower - margin), std::log(v.upper + margin)};
+  return {v.lower - margin, v.upper + margin};
+}
+
+double nearest_whole(double x) { return std::floor(x + 0.5); }
+
+double decoded(const Variable& v, double x) {
+  if (!v.choices.empty()) {
+    const auto last = static_cast<double>(v.choices.size() - 1);
+    return v.choices[static_cast<Index>(std::clamp(nearest_whole(x), 0.0, last))];
+  }
+  if (v.log_scaled) x = std::exp(x);
+  return std::clamp(v.integer ? nearest_whole(x) : x, v.lower, v.upper);
+}
+
+double encoded(const Variable& v, double value) {
+  if (v.choices.empty()) return v.log_scaled ? std::log(value) : value;
+  return static_cast<double>(std::ranges::find(v.choices, value) - v.choices.begin());
+}
+
+}  // namespace
+
+Space::Space(std::vector<Variable> variables)
+    : variables_(std::move(variables)), fixed_(dimension()) {
+  std::vector<double> lower;
+  std::vector<double> upper;
+  std::vector<double> grain;
+  for (Index i = 0; i < dimension(); ++i) {
+    check(i);
+    const Variable& v = variables_[i];
+    const Range range = searched_range(v);
+    const bool fixed = v.lower == v.upper || range.lower == range.upper;
+    const bool stepped = !v.choices.empty() || (v.integer && !v.log_scaled);
+    plain_ = plain_ && !fixed && !stepped && !v.log_scaled;
+    (*fixed_)(i) = v.lower;
+    if (fixed) continue;
+    free_.push_back(i);
+    lower.push_back(range.lower);
+    upper.push_back(range.upper);
+    grain.push_back(stepped ? 1.0 : 0.0);
+  }
+  // With every variable fixed, algorithms get one coordinate that changes nothing.
+  box_ = free_.empty() ? Box(std::array{0.0}, std::array{1.0}) : Box(lower, upper, grain);
+}
+
+Space Space::cube(Index dimension, double lower, double upper) {
+  Variable variable;
+  variable.lower = lower;
+  variable.upper = upper;
+  return Space(std::vector(dimension, variable));
+}
+
+// Also tightens the bounds to the values that the variable can take.
+void Space::check(Index variable) {
+  Variable& v = variables_[variable];
+  if (!v.choices.empty()) {
+    v.lower = std::ranges::min(v.choices);
+    v.upper = std::ranges::max(v.choices);
+  }
+  if (!(std::abs(v.lower) <= kMaxBound && std::abs(v.upper) <= kMaxBound)) {
+    refuse("{} has bounds {} and {}; they must be numbers between -{} and {}", describe(variable),
+           v.lower, v.upper, kMaxBound, kMaxBound);
+  }
+  if (v.lower > v.upper) {
+    refuse("{} has a lower bound, {}, above its upper bound, {}", describe(variable), v.lower,
+           v.upper);
+  }
+  if (v.integer) {
+    if (std::ceil(v.lower) > v.upper) {
+      refuse("{} is an integer, but no whole number lies between {} and {}", describe(variable),
+             v.lower, v.upper);
+    }
+    v.lower = std::ceil(v.lower) + 0.0;  // adding zero turns -0 into 0
+    v.upper = std::floor(v.upper);
+  }
+  if (v.log_scaled && v.lower <= 0.0) {
+    refuse("{} is log-scaled, so its lower bound must be above 0, not {}", describe(variable),
+           v.lower);
+  }
+}
+
+std::string Space::describe(Index variable) const {
+  const std::string& name = variables_[variable].name;
+  return name.empty() ? fmt::format("variable {}", variable + 1)
+                      : fmt::format("variable \"{}\"", name);
+}
+
+void Space::decode(ConstRow searched, Row point) const {
+  if (plain_) return point.copy(searched);
+  point.copy(*fixed_);
+  for (Index k = 0; k < std::ssize(free_); ++k) {
+    point(free_[k]) = decoded(variables_[free_[k]], searched(k));
+  }
+}
+
+void Space::encode(ConstRow point, Row searched) const {
+  for (Index k = 0; k < std::ssize(free_); ++k) {
+    searched(k) = encoded(variables_[free_[k]], point(free_[k]));
+  }
+}
+
+bool Space::allows(Index variable, double value) const {
+  const Variable& v = variables_[variable];
+  if (!v.choices.empty()) return std::ranges::find(v.choices, value) != v.choices.end();
+  return value >= v.lower && value <= v.upper && (!v.integer || value == std::floor(value));
+}
+
+}  // namespace skerry
