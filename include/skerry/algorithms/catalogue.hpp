@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "skerry/algorithms/algorithm.hpp"
+
+namespace skerry {
+
+using AlgorithmFactory = std::unique_ptr<Algorithm> (*)();
+
+// A name that --algorithm accepts.
+struct Method {
+  std::string name;
+  std::string summary;
+  std::vector<AlgorithmFactory> roles;   // its islands take these in turn
+  Index islands = 1;                     // its own count
+  std::string migration = "ring";        // unless the user gives one
+  std::optional<Index> population = {};  // in place of its algorithms' own default
+};
+
+const std::vector<Method>& methods();
+
+// Refuses an unknown name, suggesting the nearest.
+const Method& find_method(std::string_view name);
+
+}  // namespace skerry

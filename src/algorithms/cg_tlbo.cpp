@@ -1,0 +1,144 @@
+// One group of chaotic group TLBO: a chaotic start, teaching with inertia, and group learning.
+// The invariant form adds TLBO's learner phase and lets group learning overshoot; it needs both.
+#include <cmath>
+#include <memory>
+
+#include "teaching.hpp"
+
+namespace skerry {
+namespace {
+
+class CgTlbo final : public Teaching {
+ public:
+  void declare(Parameters& parameters) override {
+    Teaching::declare(parameters);
+    parameters.add("learning", learning_, above(0.0, 1.0),
+                   "group-learning trials a generation, as a share of the group (J / n)");
+  }
+
+  Traits traits(Index /*dimension*/) const override { return {.population = 10, .interval = 1}; }
+
+  Index cost(Index n) const override { return (variant_.paper() ? n : 2 * n) + group_trials(n); }
+
+  void prepare(const Search& search) override {
+    Teaching::prepare(search);
+    teacher_ = mean_ = Point(search.dimension());
+    inertia_ = Point(search.population.size());
+    scores_.resize(search.population.size() + 2);
+    numbers_.resize(scores_.size());
+  }
+
+  // c <- 4 c^3 - 3 c, from member to member.
+  void start(const Search& search) override {
+    Population& members = search.population;
+    std::vector<double> c(search.dimension(), 0.0);
+    for (Index i = 0; i < members.size(); ++i) {
+      for (Index d = 0; d < search.dimension(); ++d) {
+        c[d] = 4.0 * c[d] * c[d] * c[d] - 3.0 * c[d];
+        if (near_fixed_point(c[d])) c[d] = 2.0 * search.random.uniform() - 1.0;
+        members.x[i](d) = (1.0 + c[d]) / 2.0;
+      }
+      search.box.from_unit(members.x[i], members.x[i]);
+    }
+    search.evaluate(members);
+    first_best_ = members.f[members.best()];
+    first_worst_ = worst_unfailed(members.f);
+  }
+
+  void step(const Search& search) override {
+    teach(search);
+    if (!variant_.paper()) learner_phase(search);
+    learn_in_group(search);
+  }
+
+  void fields(Archive& archive) override {
+    archive("first_best", first_best_);
+    archive("first_worst", first_worst_);
+  }
+
+ private:
+  static bool near_fixed_point(double c) {
+    return std::abs(c) < 1e-12 || std::abs(c) > 1.0 - 1e-12;
+  }
+
+  Index group_trials(Index n) const {
+    return static_cast<Index>(std::ceil(learning_ * static_cast<double>(n)));
+  }
+
+  // v = 1 / (1 + t exp(-z)), where z places f on the first population's range, a0 to a.
+  void set_inertia(const Search& search) {
+    const Index n = search.population.size();
+    std::ranges::copy(search.population.f, scores_.begin());
+    scores_[n] = search.news.has_mean ? search.news.first_best : first_best_;
+    scores_[n + 1] = search.news.has_mean ? search.news.first_worst : first_worst_;
+    to_numbers(scores_, numbers_);
+    const double a0 = variant_.paper() ? 0.0 : numbers_[n];
+    const double range = numbers_[n + 1] - a0;
+
+    const Row z = *inertia_;
+    for (Index i = 0; i < n; ++i) {
+      if (scores_[i].failed()) {
+        z(i) = 1.0;  // as the worst of the first population
+      } else {
+        z(i) = std::abs(range) > 0.0 ? (numbers_[i] - a0) / range : 0.0;
+      }
+    }
+    const Pack low(variant_.paper() ? -600.0 : 0.0);  // exp must stay finite
+    const Pack high(variant_.paper() ? 600.0 : 1.0);
+    const auto t = static_cast<double>(search.schedule.generation);
+    z.assign([&](Index j) { return 1.0 / (1.0 + t * xsimd::exp(-xsimd::clip(z[j], low, high))); });
+  }
+
+  void teach(const Search& search) {
+    const Population& members = search.population;
+    const Row b = *teacher_;
+    b.copy(best_known(search, members.best()));
+    if (!search.news.has_mean) mean_point(members.x, *mean_);
+    const ConstRow m = search.news.has_mean ? *search.news.mean : ConstRow(*mean_);
+    set_inertia(search);
+
+    greedy_phase(search, trials_, variant_.batch_size(members.size()), [&](Index i, Row r) {
+      const ConstRow x = members.x[i];
+      const double v = (*inertia_)(i);
+      const double tf = teaching_factor(search.random);
+      if (variant_.paper()) {
+        search.box.assign_clamped(
+            r, [&](Index j) { return v * x[j] + (1.0 - v) * (b[j] - tf * m[j]); });
+      } else {
+        search.box.assign_clamped(
+            r, [&](Index j) { return x[j] + (1.0 - v) * tf * r[j] * (b[j] - m[j]); });
+      }
+    });
+  }
+
+  void learn_in_group(const Search& search) {
+    const Index trials = group_trials(search.population.size());
+    const Index round = variant_.batch_size(trials);
+    for (Index done = 0; done < trials; done += round) {
+      tutor_worst(search, round, [&](ConstRow w, Index best, Row trial) {
+        const ConstRow b = search.population.x[best];
+        if (!variant_.paper()) return leap(search, w, b, trial);
+        const double r1 = search.random.uniform();
+        search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (b[j] - w[j]); });
+      });
+    }
+  }
+
+  double learning_ = 0.5;
+
+  // The group's own first extremes, which stand in when the migration is not `group`.
+  Score first_best_;
+  Score first_worst_;
+
+  Point teacher_;
+  Point mean_;
+  Point inertia_;  // one number for each member
+  Scores scores_;
+  std::vector<double> numbers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Algorithm> make_cg_tlbo() { return std::make_unique<CgTlbo>(); }
+
+}  // namespace skerry

@@ -1,0 +1,28 @@
+#include "teaching.hpp"
+
+namespace skerry {
+
+void Teaching::prepare(const Search& search) {
+  trials_ = Population(search.dimension(), search.population.size());
+  order_.resize(search.population.size());
+}
+
+ConstRow Teaching::best_known(const Search& search, Index island_best) {
+  if (search.news.teacher_score < search.population.f[island_best]) return *search.news.teacher;
+  return search.population.x[island_best];
+}
+
+void Teaching::learner_phase(const Search& search) {
+  const Population& members = search.population;
+  const Index n = members.size();
+  greedy_phase(search, trials_, variant_.batch_size(n), [&](Index i, Row r) {
+    const Index k = search.random.below_except(n, i);
+    const ConstRow x = members.x[i];
+    const ConstRow partner = members.x[k];
+    const double away = 2.0 * static_cast<double>(members.f[i] < members.f[k]) - 1.0;
+    if (variant_.paper()) r.assign([r1 = Pack(r(0))](Index) { return r1; });
+    search.box.assign_clamped(r, [&](Index j) { return x[j] + r[j] * away * (x[j] - partner[j]); });
+  });
+}
+
+}  // namespace skerry
