@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "skerry/islands/plan.hpp"
+#include "skerry/islands/record.hpp"
+
+namespace skerry {
+
+// Picks every count at first, then counts about 6% apart: some 11 for each doubling.
+struct Thinning {
+  Index next = 0;
+
+  bool picks(Index count) {
+    if (count < next) return false;
+    next = count + 1 + count / 16;
+    return true;
+  }
+};
+
+// One algorithm with its population, random stream, share of the budget and trace.
+class Island {
+ public:
+  Island(const RunPlan& plan, Index index, Index share, Route& route, const News& news);
+  Island(const Island&) = delete;
+  Island& operator=(const Island&) = delete;
+
+  // When the run began on this rank's clock, counting the time spent before any resume.
+  void set_origin(double origin);
+
+  // Generation 0: the user's starting points that fall to this island, then the algorithm's start.
+  void start();
+  // The next generation, unless a limit has been reached.
+  void step();
+
+  bool reached_target() const { return evaluator_.best_score() <= target_; }
+  bool out_of_time() const;
+  bool finished() const;
+
+  // A member or a migrant with this score has arrived.
+  void note_arrival(Score score) { best_known_ = std::min(best_known_, score); }
+
+  const Search& search() const { return search_; }
+  Algorithm& algorithm() { return *algorithm_; }
+  Population& population() { return population_; }
+  Evaluator& evaluator() { return evaluator_; }
+  const Evaluator& evaluator() const { return evaluator_; }
+  Index generation() const { return schedule_.generation; }
+
+  // The thinned trace, ending with the present generation.
+  std::vector<TraceRow> trace();
+
+  void fields(Archive& archive);
+
+ private:
+  Population evaluate_starting_points();
+  void update_schedule();
+  TraceRow trace_row();
+
+  const RunPlan& plan_;
+  Index index_;
+  Score target_;
+  double origin_ = 0.0;
+
+  std::unique_ptr<Algorithm> algorithm_;
+  Population population_;
+  Random random_;
+  Evaluator evaluator_;
+  Schedule schedule_;
+  Search search_;
+  Index planned_generations_ = kUnlimited;
+
+  Score best_known_;  // of all arrivals
+  Thinning traced_;
+  std::vector<TraceRow> trace_;
+  Point centre_;
+};
+
+}  // namespace skerry

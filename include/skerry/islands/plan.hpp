@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "skerry/core/problem.hpp"
+#include "skerry/islands/layout.hpp"
+
+namespace skerry {
+
+// The first rule reached stops a run.
+struct Limits {
+  Index evaluations = kUnlimited;  // over all islands
+  Index generations = kUnlimited;  // on each island
+  std::optional<double> target;    // in the user's sense
+  double seconds = kInfinity;
+};
+
+// All that decides a run's result.
+struct RunPlan {
+  std::shared_ptr<const Problem> problem;
+  Layout layout;
+  Limits limits;
+  std::uint64_t seed = 1;
+};
+
+}  // namespace skerry

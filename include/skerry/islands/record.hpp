@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "skerry/core/types.hpp"
+
+namespace skerry {
+
+class Archive;
+
+// Values in a record are in the user's sense, and NaN where there is none.
+
+struct TraceRow {
+  Index island;
+  Index generation;
+  Index evaluations;  // the island's own
+  double best;        // the best that the island has found or taken in
+  double violation;   // of that point
+  double mean;        // over the members that did not fail
+  double diversity;   // their root-mean-square spread in each coordinate, in box widths
+};
+
+struct ImprovementRow {
+  Index evaluations;  // of the whole run, ordered by generation, island and slot
+  double best;
+  double violation;
+};
+
+// The best migrant that an island received in one exchange.
+struct MigrationRow {
+  Index generation;
+  Index source;
+  Index destination;
+  double value;
+  Index improved;  // 1 if it beat every member there
+};
+
+struct RunRecord {
+  std::string problem;
+  Index dimension = 0;
+  Index instance = 1;
+  bool shifted = false;
+  bool maximize = false;
+  double optimum = kNaN;
+
+  std::string algorithm;
+  std::string parameters;
+  std::string migration;
+  Index islands = 1;
+  Index population = 0;  // over all islands, at the start
+  Index interval = 1;
+  Index seed = 1;
+
+  // "evaluations", "generations", "target", "time-limit", "failures" or kUnfinished.
+  std::string stopped;
+  double best = kNaN;
+  double violation = kNaN;
+  std::vector<double> x;  // empty if every evaluation failed
+  std::vector<double> constraints;
+  Index evaluations = 0;
+  Index failed = 0;
+  Index generations = 0;
+  double seconds = 0.0;
+
+  std::vector<TraceRow> trace;
+  std::vector<ImprovementRow> improvements;
+  std::vector<MigrationRow> migrations;
+
+  static constexpr std::string_view kUnfinished = "unfinished";
+
+  bool feasible() const { return violation == 0.0; }
+  bool finished() const { return stopped != kUnfinished; }
+  // The distance from the known optimum's value, for a feasible point.
+  double error() const;
+
+  void fields(Archive& archive);
+};
+
+}  // namespace skerry

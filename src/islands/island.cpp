@@ -1,0 +1,150 @@
+#include "skerry/islands/island.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace skerry {
+namespace {
+
+constexpr Index kUsualTraceRows = 256;
+constexpr std::uint64_t kNoiseStream = ~std::uint64_t{0};
+
+double diversity(PointsView x, const Box& box, Row centre) {
+  mean_point(x, centre);
+  const ConstRow scale = box.inverse_width();
+  Pack total(0.0);
+  for (Index i = 0; i < x.size(); ++i) {
+    Pack squares(0.0);
+    for (Index j = 0; j < centre.packs(); ++j) {
+      const Pack offset = (x[i][j] - centre[j]) * scale[j];
+      squares += offset * offset;
+    }
+    total += squares;
+  }
+  return std::sqrt(sum_lanes(total) / static_cast<double>(x.size() * x.dimension()));
+}
+
+double mean_value(std::span<const Score> f) {
+  const auto count = static_cast<double>(std::ranges::count(f, false, &Score::failed));
+  const double weight = 1.0 / count;  // weighing each term first keeps huge values finite
+  double mean = 0.0;
+  for (const Score score : f) mean += score.failed() ? 0.0 : weight * score.value;
+  return count > 0 ? mean : kNaN;
+}
+
+}  // namespace
+
+Island::Island(const RunPlan& plan, Index index, Index share, Route& route, const News& news)
+    : plan_(plan),
+      index_(index),
+      target_{0.0, plan.limits.target ? plan.problem->sign() * *plan.limits.target : -kInfinity},
+      algorithm_(plan.layout.role(index).make()),
+      population_(plan.problem->space.box().dimension(), plan.layout.role(index).population),
+      random_(plan.seed, index),
+      evaluator_(*plan.problem, route, mix(mix(plan.seed, index), kNoiseStream), share),
+      search_{population_, plan.problem->space.box(), random_, evaluator_, schedule_, news,
+              index,       plan.layout.islands},
+      centre_(search_.dimension()) {
+  const Role& role = plan.layout.role(index);
+  const bool counted = plan.limits.generations < (kUnlimited - role.population) / role.cost;
+  schedule_.budget =
+      counted ? std::min(share, role.population + plan.limits.generations * role.cost) : share;
+  evaluator_.reserve(role.population);
+  trace_.reserve(kUsualTraceRows);
+  algorithm_->prepare(search_);
+}
+
+void Island::set_origin(double origin) {
+  origin_ = origin;
+  evaluator_.set_deadline(origin + plan_.limits.seconds);
+}
+
+void Island::start() {
+  const Population starts = evaluate_starting_points();
+  algorithm_->start(search_);
+  for (Index i = 0; i < starts.size(); ++i) {
+    if (!starts.f[i].failed()) algorithm_->take_migrant(search_, starts.x[i], starts.f[i]);
+  }
+  const Index left = evaluator_.budget() - evaluator_.evaluations();
+  planned_generations_ =
+      std::min(plan_.limits.generations, ceil_div(left, plan_.layout.role(index_).cost));
+  if (traced_.picks(0)) trace_.push_back(trace_row());
+}
+
+Population Island::evaluate_starting_points() {
+  const Problem& problem = *plan_.problem;
+  Population starts(search_.dimension(), 0);
+  for (Index i = index_; i < problem.starts.size(); i += plan_.layout.islands) {
+    starts.resize(starts.size() + 1);
+    problem.space.encode(problem.starts[i], starts.x[starts.size() - 1]);
+  }
+  search_.evaluate(starts);
+  return starts;
+}
+
+void Island::step() {
+  if (finished()) return;
+  update_schedule();
+  algorithm_->step(search_);
+  if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
+}
+
+bool Island::out_of_time() const {
+  return plan_.limits.seconds < kInfinity && now() >= origin_ + plan_.limits.seconds;
+}
+
+bool Island::finished() const {
+  return evaluator_.spent() || schedule_.generation >= plan_.limits.generations ||
+         reached_target() || out_of_time();
+}
+
+void Island::update_schedule() {
+  const auto ratio = [](Index a, Index b) {
+    return static_cast<double>(a) / static_cast<double>(b);
+  };
+  schedule_.progress = std::max(ratio(evaluator_.evaluations(), evaluator_.budget()),
+                                ratio(schedule_.generation, plan_.limits.generations));
+  ++schedule_.generation;
+  Index horizon = planned_generations_;
+  if (plan_.limits.seconds < kInfinity) {
+    const double time_used = std::min(1.0, (now() - origin_) / plan_.limits.seconds);
+    if (time_used > schedule_.progress) {
+      schedule_.progress = time_used;
+      horizon = static_cast<Index>(std::min(static_cast<double>(schedule_.generation) / time_used,
+                                            static_cast<double>(horizon)));
+    }
+  }
+  schedule_.horizon = std::max(horizon, schedule_.generation);
+}
+
+TraceRow Island::trace_row() {
+  const Score best = std::min(best_known_, evaluator_.best_score());
+  const double sign = plan_.problem->sign();
+  return {index_,
+          schedule_.generation,
+          evaluator_.evaluations(),
+          best.failed() ? kNaN : sign * best.value,
+          best.failed() ? kNaN : best.violation,
+          sign * mean_value(population_.f),
+          diversity(population_.x, search_.box, *centre_)};
+}
+
+std::vector<TraceRow> Island::trace() {
+  std::vector<TraceRow> rows = trace_;
+  if (rows.back().generation < schedule_.generation) rows.push_back(trace_row());
+  return rows;
+}
+
+void Island::fields(Archive& archive) {
+  archive("population", population_);
+  archive("random", random_);
+  archive("evaluator", evaluator_);
+  archive("schedule", schedule_);
+  archive("planned_generations", planned_generations_);
+  archive("best_known", best_known_);
+  archive("traced", traced_);
+  archive("trace", trace_);
+  archive("algorithm", *algorithm_);
+}
+
+}  // namespace skerry
