@@ -37,6 +37,8 @@ set_source_files_properties(core/version.cpp PROPERTIES
 add_layer(data ${CSV_LIBRARY} FastFloat::fast_float)
 add_layer(models BLAS::BLAS)
 add_layer(problems ${CMAKE_DL_LIBS})
+# COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.
+set_source_files_properties(problems/bbob/instance.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 add_layer(algorithms)
 add_layer(islands)
 add_layer(parallel Boost::mpi MPI::MPI_CXX)
