@@ -1,0 +1,125 @@
+#include "spawn.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <termios.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#include "skerry/core/text.hpp"
+
+namespace skerry {
+namespace {
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// SLURM's warning, SIGUSR1, is sent to every process of the job, but is meant for us alone.
+void set_signals(posix_spawnattr_t& attributes) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGUSR1);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigemptyset(&signals);
+  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGXFSZ}) sigaddset(&signals, signal);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+}
+
+}  // namespace
+
+int checked(int result, const char* action) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), action);
+  return result;
+}
+
+Channel open_pipe() {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "cannot open a pipe");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Channel open_terminal() {
+  constexpr int kFlags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+  Descriptor reader(posix_openpt(kFlags));
+  std::array<char, 64> name{};
+  if (!reader || unlockpt(*reader) != 0 || ptsname_r(*reader, name.data(), name.size()) != 0) {
+    return open_pipe();
+  }
+  Descriptor writer(open(name.data(), kFlags));
+  termios mode{};
+  if (!writer || tcgetattr(*writer, &mode) != 0) return open_pipe();
+  cfmakeraw(&mode);
+  checked(tcsetattr(*writer, TCSANOW, &mode), "cannot set up a terminal");
+  return {std::move(reader), std::move(writer)};
+}
+
+std::vector<std::string> clean_environment() {
+  // TERM and NO_COLOR keep colour codes out of what a worker writes to its terminal.
+  std::vector<std::string> entries{"LC_NUMERIC=C", "TERM=dumb", "NO_COLOR=1",
+                                   "SKERRY_START_DIR=" + std::filesystem::current_path().string()};
+  std::vector<std::string> dropped{"OMPI_", "PMIX_", "PMI_", "SLURM_", "PWD="};
+  // LC_ALL would override LC_NUMERIC, so LANG takes its place.
+  if (const char* locale = std::getenv("LC_ALL"); locale != nullptr && *locale != '\0') {
+    entries.push_back(std::string("LANG=") + locale);
+    dropped.emplace_back("LC_");
+  }
+  for (const std::string& entry : entries) dropped.push_back(entry.substr(0, entry.find('=') + 1));
+
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto begins = [text = std::string_view(*entry)](const std::string& prefix) {
+      return text.starts_with(prefix);
+    };
+    if (std::ranges::none_of(dropped, begins)) entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
+pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
+  const std::vector<char*> words = c_strings(launch.words);
+  const std::vector<char*> environment = c_strings(launch.environment);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+  posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  set_signals(attributes);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t pid = 0;
+  const int error =
+      posix_spawn(&pid, words[0], &actions, &attributes, words.data(), environment.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot start " + launch.words[0]);
+  }
+  return pid;
+}
+
+void kill_session(pid_t leader) {
+  kill(-leader, SIGKILL);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+    const auto pid =
+        static_cast<pid_t>(parse_integer(entry.path().filename().native()).value_or(0));
+    if (pid == 0 || getsid(pid) != leader) continue;
+    kill(-pid, SIGKILL);  // its whole group at one stroke, if it leads one
+    kill(pid, SIGKILL);
+  }
+}
+
+}  // namespace skerry
