@@ -16,6 +16,7 @@ find_package(xsimd REQUIRED)
 # Debian's xsimd target names xtl, which it neither finds nor needs.
 set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # A layer is every source file under its folder, linked to the layer before it.
 function(add_layer name)
@@ -34,7 +35,7 @@ target_compile_options(skerry_core PUBLIC -march=${SKERRY_ARCH} -fno-math-errno)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
-add_layer(data ${CSV_LIBRARY} FastFloat::fast_float)
+add_layer(data ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
 add_layer(models BLAS::BLAS)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cells.hpp"
+
+namespace skerry::table {
+
+struct SampleRow {
+  Index line = 0;
+  std::vector<std::string> cells;
+  std::vector<CellKind> kinds;
+};
+
+// Where the table lies in a file, as told from its first lines.
+struct Layout {
+  char separator = ',';
+  std::size_t width = 0;
+  std::optional<SampleRow> header;
+  std::vector<SampleRow> body;  // the rows of data among those lines
+  Index lines_above = 0;        // the lines before the first of them
+  std::vector<std::string> notes;
+};
+
+Layout find_layout(const std::vector<std::string>& lines);
+
+inline bool is_comment(std::string_view first_cell) {
+  return first_cell == "#" || first_cell.starts_with("# ");
+}
+
+// An empty row, a Markdown rule or a code fence.
+bool is_filler(std::span<const std::string_view> cells);
+
+}  // namespace skerry::table

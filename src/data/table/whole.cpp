@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <exception>
+
+#include "cells.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/data/table.hpp"
+
+namespace skerry {
+
+using namespace table;
+
+namespace {
+
+constexpr Index kMostCells = 250'000'000;
+
+constexpr auto kSummaryWords = std::to_array<std::string_view>({"total",
+                                                                "totals",
+                                                                "grand total",
+                                                                "sum",
+                                                                "summe",
+                                                                "gesamt",
+                                                                "totale",
+                                                                "totaal",
+                                                                "average",
+                                                                "avg",
+                                                                "mean",
+                                                                "median",
+                                                                "mittelwert",
+                                                                "min",
+                                                                "minimum",
+                                                                "max",
+                                                                "maximum",
+                                                                "count",
+                                                                "std",
+                                                                "stdev",
+                                                                "\u5408\u8BA1",
+                                                                "\u5408\u8A08",
+                                                                "\u0438\u0442\u043E\u0433\u043E"});
+
+constexpr auto kDateWords = std::to_array<std::string_view>(
+    {"date", "datetime", "timestamp", "time", "datum", "zeit", "fecha", "\u65E5\u671F"});
+
+bool is_summary(std::span<const std::string_view> cells) {
+  const auto first = std::ranges::find_if(cells, [](auto cell) { return !cell.empty(); });
+  if (first == cells.end() || static_cast<unsigned char>(first->front()) < 'A') return false;
+  std::string word = fold(*first);
+  if (word.ends_with(':')) word.pop_back();
+  return std::ranges::find(kSummaryWords, word) != kSummaryWords.end();
+}
+
+// A spreadsheet's day number, 20240131, or Unix seconds or milliseconds, under a date's name.
+bool is_numbered_date(const std::string& name, const std::vector<double>& values) {
+  const std::string folded = fold(name);
+  const auto names_date = [&](std::string_view word) {
+    return folded == word || (word != "time" && word != "zeit" &&
+                              (folded.starts_with(fmt::format("{} ", word)) ||
+                               folded.starts_with(fmt::format("{}_", word)) ||
+                               folded.ends_with(fmt::format(" {}", word)) ||
+                               folded.ends_with(fmt::format("_{}", word))));
+  };
+  if (std::ranges::none_of(kDateWords, names_date)) return false;
+  const auto all_within = [&](double low, double high) {
+    return std::ranges::none_of(values, [&](double value) { return value < low || value > high; });
+  };
+  return all_within(25569, 73050) || all_within(19000101, 21001231) || all_within(6e8, 4e9) ||
+         all_within(6e11, 4e12);
+}
+
+// The unnamed first column that pandas and R write.
+bool is_row_number(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
+}
+
+// Gathers one column, and counts what its cells are.
+class Gatherer {
+ public:
+  void take(TableReader& reader, Index c, const std::vector<std::string>& gap_words) {
+    double value = kNaN;
+    try {
+      if (!objection_) value = reader.number(c);
+    } catch (const InputError&) {
+      objection_ = std::current_exception();  // it stands only if this is a column of numbers
+    }
+    column_.values.push_back(value);
+    if (std::isnan(value)) count(reader.cells()[c], reader.line(), gap_words);
+  }
+
+  Column finish(Index rows, const std::string& name, bool may_number_rows) {
+    column_.values.resize(rows);
+    column_.missing = std::ranges::count_if(column_.values, [](double v) { return std::isnan(v); });
+    const Index numbers = rows - column_.missing + (objection_ ? unread_ : 0);
+    if (numbers > 0 && numbers >= dates_ + words_) {
+      if (objection_) std::rethrow_exception(objection_);
+      column_.kind = ColumnKind::kNumeric;
+      if (is_numbered_date(name, column_.values)) column_.kind = ColumnKind::kDate;
+      if (may_number_rows && is_row_number(column_.values)) column_.kind = ColumnKind::kLabel;
+    } else if (dates_ + words_ > 0) {
+      column_.kind = dates_ >= words_ ? ColumnKind::kDate : ColumnKind::kLabel;
+    }
+    return std::move(column_);
+  }
+
+ private:
+  void count(std::string_view cell, Index line, const std::vector<std::string>& gap_words) {
+    const CellKind kind = classify(cell);
+    if (kind == CellKind::kNumber) ++unread_;
+    if (kind == CellKind::kNumber || kind == CellKind::kEmpty) return;
+    if (column_.first_text.empty()) {
+      column_.first_text = cell;
+      column_.first_text_line = line;
+    }
+    if (!gap_words.empty() && std::ranges::count(gap_words, fold(cell)) > 0) return;
+    dates_ += kind == CellKind::kDate;
+    // One status word over a long outage must not outvote the readings, so a run counts once.
+    words_ += kind == CellKind::kText && cell != last_word_;
+    last_word_ = cell;
+  }
+
+  Column column_;
+  std::exception_ptr objection_;
+  std::string last_word_;
+  Index unread_ = 0;
+  Index dates_ = 0;
+  Index words_ = 0;
+};
+
+}  // namespace
+
+Table read_table(const std::string& path, const TableOptions& options) {
+  TableReader reader(path, options);
+  Table table{reader.header(), {}, {}, reader.notes()};
+  const Index width = std::ssize(table.header.names);
+  std::vector<std::string> gap_words;
+  for (const std::string& word : options.missing) gap_words.push_back(fold(word));
+
+  std::vector<Gatherer> gatherers(width);
+  Index summaries = 0;
+  Index summaries_at_foot = 0;
+  while (reader.next()) {
+    if ((table.rows() + 1) * width > kMostCells) {
+      refuse("{}: more than {} million cells; keep fewer rows or columns", table.header.source,
+             kMostCells / 1'000'000);
+    }
+    table.lines.push_back(reader.line());
+    for (Index c = 0; c < width; ++c) gatherers[c].take(reader, c, gap_words);
+    const bool summary = is_summary(reader.cells());
+    summaries += summary;
+    summaries_at_foot = summary ? summaries_at_foot + 1 : 0;
+  }
+  if (table.rows() == 0) refuse("{}: the table has no rows of data", table.header.source);
+
+  // Such words higher up are ordinary labels, like a load of "min" or "max".
+  if (summaries > 0 && summaries == summaries_at_foot && summaries < table.rows()) {
+    const Index rows = table.rows() - summaries;
+    table.notes.push_back(
+        fmt::format("the totals from line {} on are left out", table.lines[rows]));
+    table.lines.resize(rows);
+  }
+  for (Index c = 0; c < width; ++c) {
+    const bool unnamed_first = c == 0 && table.header.named && reader.header_cells()[0].empty();
+    table.columns.push_back(
+        gatherers[c].finish(table.rows(), table.header.names[c], unnamed_first));
+  }
+  return table;
+}
+
+std::vector<Index> Table::columns_of(ColumnKind kind) const {
+  std::vector<Index> found;
+  for (Index c = 0; c < std::ssize(columns); ++c) {
+    if (columns[c].kind == kind) found.push_back(c);
+  }
+  return found;
+}
+
+Index Table::require_numeric(std::string_view name, std::string_view purpose) const {
+  const Index c = header.require(name, purpose);
+  const Column& column = columns[c];
+  if (column.kind == ColumnKind::kNumeric || 2 * column.missing < rows()) return c;
+  const std::string shown = quote(header.names[c]);
+  if (column.first_text.empty()) refuse("{}: column {} has no values", header.source, shown);
+  refuse("{}:{}: column {} holds {} and other cells that are not numbers", header.source,
+         column.first_text_line, shown, quote(column.first_text));
+}
+
+}  // namespace skerry
