@@ -118,7 +118,8 @@ bool is_date(std::string_view folded) {
   }
   if (month) return numbers > 0;
   if (numbers < 2 || !is_digit(folded.front())) return false;
-  return folded.find_first_of("-/:") != std::string::npos || std::ranges::count(folded, '.') > 1 ||
+  const auto is_mark = [](char letter) { return letter == '-' || letter == '/' || letter == ':'; };
+  return std::ranges::any_of(folded, is_mark) || std::ranges::count(folded, '.') > 1 ||
          folded.find("\u5E74") != std::string::npos;
 }
 
@@ -139,6 +140,7 @@ double read_plain_number(std::string_view cell, char mark) {
 
 Readings read_number(std::string_view cell) {
   if (cell.empty() || cell.size() > kLongestValue || is_lower(cell[0] | ' ')) return {};
+  if (cell.find(':') != std::string_view::npos) return {};  // spares every timestamp the work below
   const std::string text = plain_spelling(cell);
   return {read_with_mark(text, '.'), read_with_mark(text, ',')};
 }
@@ -151,8 +153,8 @@ CellKind classify(std::string_view cell) {
   }
   const std::string folded = fold(cell);
   if (folded.empty()) return CellKind::kEmpty;
-  if (is_gap(folded)) return CellKind::kGap;
-  return is_date(folded) ? CellKind::kDate : CellKind::kText;
+  if (is_date(folded)) return CellKind::kDate;
+  return is_gap(folded) ? CellKind::kGap : CellKind::kText;
 }
 
 std::string fold(std::string_view text) {

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <exception>
+#include <filesystem>
 
 #include "cells.hpp"
 #include "skerry/core/errors.hpp"
@@ -14,6 +15,7 @@ using namespace table;
 namespace {
 
 constexpr Index kMostCells = 250'000'000;
+constexpr Index kTypicalRow = 1000;
 
 constexpr auto kSummaryWords = std::to_array<std::string_view>({"total",
                                                                 "totals",
@@ -73,9 +75,20 @@ bool is_row_number(const std::vector<double>& values) {
   return std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
 }
 
+// Judged from one row. Growing the columns step by step would cost a third of the reading time.
+Index likely_rows(const std::string& path, std::span<const std::string_view> cells) {
+  std::error_code no_size;
+  const auto file_bytes = static_cast<Index>(std::filesystem::file_size(path, no_size));
+  Index row_bytes = 0;
+  for (const auto cell : cells) row_bytes += std::ssize(cell) + 1;
+  return no_size ? 0 : std::min(file_bytes / row_bytes * 5 / 4, kMostCells / std::ssize(cells));
+}
+
 // Gathers one column, and counts what its cells are.
 class Gatherer {
  public:
+  void reserve(Index rows) { column_.values.reserve(rows); }
+
   void take(TableReader& reader, Index c, const std::vector<std::string>& gap_words) {
     double value = kNaN;
     try {
@@ -91,7 +104,7 @@ class Gatherer {
     column_.values.resize(rows);
     column_.missing = std::ranges::count_if(column_.values, [](double v) { return std::isnan(v); });
     const Index numbers = rows - column_.missing + (objection_ ? unread_ : 0);
-    if (numbers > 0 && numbers >= dates_ + words_) {
+    if (numbers > 0 && (numbers >= dates_ + words_ || varies_between_outages())) {
       if (objection_) std::rethrow_exception(objection_);
       column_.kind = ColumnKind::kNumeric;
       if (is_numbered_date(name, column_.values)) column_.kind = ColumnKind::kDate;
@@ -113,9 +126,19 @@ class Gatherer {
     }
     if (!gap_words.empty() && std::ranges::count(gap_words, fold(cell)) > 0) return;
     dates_ += kind == CellKind::kDate;
-    // One status word over a long outage must not outvote the readings, so a run counts once.
-    words_ += kind == CellKind::kText && cell != last_word_;
+    words_ += kind == CellKind::kText;
+    word_runs_ += kind == CellKind::kText && cell != last_word_;
     last_word_ = cell;
+  }
+
+  // One status word over a long outage must not outvote the readings.
+  bool varies_between_outages() const {
+    const auto& values = column_.values;
+    Index changes = 0;
+    for (std::size_t r = 1; r < values.size(); ++r) {
+      changes += std::islessgreater(values[r - 1], values[r]);
+    }
+    return changes > 2 * (dates_ + word_runs_);
   }
 
   Column column_;
@@ -124,6 +147,7 @@ class Gatherer {
   Index unread_ = 0;
   Index dates_ = 0;
   Index words_ = 0;
+  Index word_runs_ = 0;
 };
 
 }  // namespace
@@ -142,6 +166,10 @@ Table read_table(const std::string& path, const TableOptions& options) {
     if ((table.rows() + 1) * width > kMostCells) {
       refuse("{}: more than {} million cells; keep fewer rows or columns", table.header.source,
              kMostCells / 1'000'000);
+    }
+    if (table.rows() == kTypicalRow) {
+      const Index rows = likely_rows(path, reader.cells());
+      for (Gatherer& gatherer : gatherers) gatherer.reserve(rows);
     }
     table.lines.push_back(reader.line());
     for (Index c = 0; c < width; ++c) gatherers[c].take(reader, c, gap_words);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ostream>
 
+#include "skerry/core/text.hpp"
 #include "skerry/data/table.hpp"
 
 namespace skerry {
@@ -13,7 +14,7 @@ void CsvWriter::text(std::string_view cell) {
   const auto is_special = [&](char letter) {
     return letter == style_.separator || letter == '"' || letter == '\n' || letter == '\r';
   };
-  if (std::ranges::any_of(cell, is_special) || cell.starts_with(' ') || cell.ends_with(' ')) {
+  if (std::ranges::any_of(cell, is_special) || trim(cell).size() < cell.size()) {
     const std::size_t start = row_.size();
     const std::size_t room = 2 * cell.size() + 2;
     row_.resize(start + room);

@@ -106,7 +106,9 @@ TEST(Table, OneColumnOrOneRow) {
 TEST(Table, GapsAndStatusWordsAreMissingCells) {
   EXPECT_EQ(numbers_of("a,b\nBad,1\n#N/A,2\nI/O Timeout,\ninf,4\n5,ca. 3\n6\n"),
             "a=nan nan nan nan 5 6|b=1 2 nan 4 nan nan");
-  EXPECT_EQ(numbers_of("a,b\n1,1\nAus,2\nAus,3\nAus,4\n"), "a=1 nan nan nan|b=1 2 3 4");
+  EXPECT_EQ(numbers_of("a\n1\n2\n3\n4\nAus\nAus\nAus\nAus\nAus\n"),
+            "a=1 2 3 4 nan nan nan nan nan");
+  EXPECT_EQ(numbers_of("lot,b\n7,1\n7,2\nA,3\nA,4\nA,5\n"), "b=1 2 3 4 5");
   EXPECT_EQ(numbers_of("a,b\nAus,1\n2,2\n"), "a=nan 2|b=1 2");
   EXPECT_EQ(numbers_of("a;b\n-200;1\n-200,0;2\n3;3\n", {"", {"-200"}, ""}), "a=nan nan 3|b=1 2 3");
 }
