@@ -7,6 +7,8 @@ namespace skerry {
 // Each is defined in the file of its name.
 using Factory = std::unique_ptr<Algorithm>();
 Factory make_tlbo, make_coach, make_cg_tlbo;
+Factory make_ssa, make_assa, make_mfo, make_omfo, make_ga, make_iaga;
+Factory make_abc, make_gsa, make_pso, make_de;
 
 const std::vector<Method>& methods() {
   static const std::vector<Method> catalogue = {
@@ -18,6 +20,16 @@ const std::vector<Method>& methods() {
        "shuffle",
        20},
       {"cg-tlbo", "chaotic group TLBO", {make_cg_tlbo}, 4, "group"},
+      {"ssa", "salp swarm", {make_ssa}},
+      {"assa", "adaptive salp swarm", {make_assa}},
+      {"mfo", "moth-flame optimisation", {make_mfo}},
+      {"omfo", "opposition-based moth-flame optimisation", {make_omfo}},
+      {"ga", "real-coded genetic algorithm", {make_ga}},
+      {"iaga", "genetic algorithm with adaptive rates", {make_iaga}},
+      {"abc", "artificial bee colony", {make_abc}},
+      {"gsa", "gravitational search", {make_gsa}},
+      {"pso", "particle swarm", {make_pso}},
+      {"de", "differential evolution, rand/1/bin", {make_de}},
   };
   return catalogue;
 }

@@ -1,10 +1,23 @@
 #include "skerry/algorithms/variant.hpp"
 
 namespace skerry {
+namespace {
 
-void Variant::declare(Parameters& parameters) {
+void declare_form(Parameters& parameters, Form& form) {
   parameters.add_choice("form", form, {"invariant", "paper"},
                         "paper is the method as published, with any pull towards the origin");
+}
+
+}  // namespace
+
+void Variant::declare_for_batches(Parameters& parameters) {
+  declare_form(parameters, form);
+  parameters.add_choice("update", update, {"batch", "sequential"},
+                        "no effect: this method moves all its members at once");
+}
+
+void Variant::declare(Parameters& parameters) {
+  declare_form(parameters, form);
   parameters
       .add_choice("update", update, {"batch", "sequential"},
                   "evaluate a phase's trials together, or accept each before building the next")

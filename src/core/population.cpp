@@ -7,12 +7,14 @@
 
 namespace skerry {
 
-void Population::keep_better(const Population& trials, Index first, Index count) {
+void Population::keep_better(const Population& trials, Index first, Index count, Ties ties) {
   // Winners are marked first and copied afterwards, which avoids an unpredictable branch each.
   for (Index block = 0; block < count; block += 64) {
     std::uint64_t winners = 0;
     for (Index i = block; i < std::min(count, block + 64); ++i) {
-      winners |= static_cast<std::uint64_t>(trials.f[i] < f[first + i]) << (i - block);
+      const bool wins =
+          ties == Ties::kLose ? trials.f[i] < f[first + i] : trials.f[i] <= f[first + i];
+      winners |= static_cast<std::uint64_t>(wins) << (i - block);
     }
     for (; winners != 0; winners &= winners - 1) {
       const Index i = block + std::countr_zero(winners);

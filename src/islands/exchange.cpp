@@ -13,7 +13,7 @@ std::vector<Index> reported_sizes(const Layout& layout) {
   if (layout.migration == Migration::kNone) return sizes;
   for (Index k = 0; k < layout.islands; ++k) {
     if (deals(layout.migration)) {
-      sizes[k] = layout.role(k).population;
+      sizes[k] = layout.role(k).members;
     } else if (layout.islands > 1) {
       sizes[k] = layout.migrants;
     }

@@ -39,7 +39,7 @@ Island::Island(const RunPlan& plan, Index index, Index share, Route& route, cons
       index_(index),
       target_{0.0, plan.limits.target ? plan.problem->sign() * *plan.limits.target : -kInfinity},
       algorithm_(plan.layout.role(index).make()),
-      population_(plan.problem->space.box().dimension(), plan.layout.role(index).population),
+      population_(plan.problem->space.box().dimension(), plan.layout.role(index).members),
       random_(plan.seed, index),
       evaluator_(*plan.problem, route, mix(mix(plan.seed, index), kNoiseStream), share),
       search_{population_, plan.problem->space.box(), random_, evaluator_, schedule_, news,

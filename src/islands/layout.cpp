@@ -45,6 +45,7 @@ Role make_role(const Part& part, AlgorithmFactory factory, Index dimension) {
     refuse("{} needs a population of at least {} on each island, not {}", role.name,
            role.traits.least_population, role.population);
   }
+  role.members = algorithm->members(role.population);
   role.cost = algorithm->cost(role.population);
   return role;
 }

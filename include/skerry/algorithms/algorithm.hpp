@@ -28,6 +28,9 @@ class Algorithm {
   virtual void declare(Parameters& /*parameters*/) {}
   virtual Traits traits(Index /*dimension*/) const { return {}; }
 
+  // The members that an island holds for a population of n.
+  virtual Index members(Index n) const { return n; }
+
   // The evaluations in a generation of n members, or in the first if that varies. Islands share the
   // budget in proportion to it.
   virtual Index cost(Index n) const { return n; }

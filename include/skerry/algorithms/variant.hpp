@@ -15,6 +15,9 @@ struct Variant {
   Update update = Update::kBatch;
 
   void declare(Parameters& parameters);
+  // For a method that moves all its members at once. It accepts `update`, which changes nothing,
+  // so that one setting serves a whole comparison.
+  void declare_for_batches(Parameters& parameters);
 
   bool paper() const { return form == Form::kPaper; }
 
@@ -25,7 +28,8 @@ struct Variant {
 // A greedy phase over every member in index order, `batch_size` (1 or all) at a time.
 // build(i, trial) finds the trial filled with fresh uniform numbers, and overwrites them.
 template <class Build>
-void greedy_phase(const Search& search, Population& trials, Index batch_size, Build build) {
+void greedy_phase(const Search& search, Population& trials, Index batch_size, Build build,
+                  Ties ties = Ties::kLose) {
   // Numbers are drawn a few kilobytes ahead: in long runs, yet still in the cache when used.
   const Index ahead = std::max<Index>(1, 1024 / trials.x.stride());
   for (Index first = 0; first < search.population.size(); first += batch_size) {
@@ -35,7 +39,7 @@ void greedy_phase(const Search& search, Population& trials, Index batch_size, Bu
       for (Index i = drawn; i < drawn + count; ++i) build(first + i, trials.x[i]);
     }
     search.evaluate(trials, batch_size);
-    search.population.keep_better(trials, first, batch_size);
+    search.population.keep_better(trials, first, batch_size, ties);
   }
 }
 

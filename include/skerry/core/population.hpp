@@ -5,6 +5,9 @@
 
 namespace skerry {
 
+// What becomes of a trial that is exactly as good as its parent.
+enum class Ties { kLose, kReplace };
+
 // Points with their scores.
 struct Population {
   Points x;
@@ -27,8 +30,8 @@ struct Population {
     f[slot] = score;
   }
 
-  // Greedy acceptance: trial i replaces member first + i if it is strictly better.
-  void keep_better(const Population& trials, Index first, Index count);
+  // Greedy acceptance: trial i replaces member first + i if it is better.
+  void keep_better(const Population& trials, Index first, Index count, Ties ties = Ties::kLose);
 
   void fields(Archive& archive);
 };

@@ -51,7 +51,8 @@ struct Role {
   std::function<std::unique_ptr<Algorithm>()> make;
   std::string parameters;  // "form=invariant update=batch"
   Index population = 0;
-  Index cost = 0;  // evaluations a generation
+  Index members = 0;  // that an island holds at first
+  Index cost = 0;     // evaluations a generation
   Traits traits;
 };
 

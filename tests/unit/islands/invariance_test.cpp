@@ -57,7 +57,8 @@ TEST_P(PaperForm, IsPulledTowardsTheOrigin) {
   EXPECT_GT(largest, 0.01);
 }
 
-INSTANTIATE_TEST_SUITE_P(Papers, PaperForm, ::testing::Values("tlbo", "etlbo", "cg-tlbo"),
+INSTANTIATE_TEST_SUITE_P(Papers, PaperForm,
+                         ::testing::Values("tlbo", "etlbo", "cg-tlbo", "ssa", "assa", "omfo"),
                          recipe_name);
 
 }  // namespace
