@@ -40,6 +40,11 @@ add_layer(models BLAS::BLAS)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.
 set_source_files_properties(problems/bbob/instance.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS problems/outside/python_worker.py)
+file(READ problems/outside/python_worker.py python_worker)
+file(CONFIGURE OUTPUT generated/python_worker.inc CONTENT "R\"py(@python_worker@)py\"\n" @ONLY)
+set_source_files_properties(problems/outside/python.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_layer(algorithms)
 add_layer(islands)
 add_layer(parallel Boost::mpi MPI::MPI_CXX)

@@ -98,6 +98,11 @@ void Space::check(Index variable) {
   }
 }
 
+std::string Space::name(Index variable) const {
+  const std::string& name = variables_[variable].name;
+  return name.empty() ? fmt::format("x{}", variable + 1) : name;
+}
+
 std::string Space::describe(Index variable) const {
   const std::string& name = variables_[variable].name;
   return name.empty() ? fmt::format("variable {}", variable + 1)

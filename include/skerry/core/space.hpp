@@ -34,6 +34,8 @@ class Space {
 
   Index dimension() const { return std::ssize(variables_); }
   const std::vector<Variable>& variables() const { return variables_; }
+  // Its own name, or else x1, x2, ...
+  std::string name(Index variable) const;
   // "variable 3" or "variable \"load\"", for messages.
   std::string describe(Index variable) const;
 

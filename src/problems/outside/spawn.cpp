@@ -110,13 +110,19 @@ pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
   return pid;
 }
 
-void kill_session(pid_t leader) {
-  kill(-leader, SIGKILL);
+std::vector<pid_t> session_members(pid_t leader) {
+  std::vector<pid_t> members;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const auto pid =
-        static_cast<pid_t>(parse_integer(entry.path().filename().native()).value_or(0));
-    if (pid == 0 || getsid(pid) != leader) continue;
+    const auto pid = parse_integer(entry.path().filename().native());
+    if (pid && getsid(static_cast<pid_t>(*pid)) == leader) members.push_back(*pid);
+  }
+  return members;
+}
+
+void kill_session(pid_t leader) {
+  kill(-leader, SIGKILL);
+  for (const pid_t pid : session_members(leader)) {
     kill(-pid, SIGKILL);  // its whole group at one stroke, if it leads one
     kill(pid, SIGKILL);
   }

@@ -54,6 +54,8 @@ std::vector<std::string> clean_environment();
 // Starts the leader of a new session, with these standard streams and no other descriptor.
 pid_t spawn(const Launch& launch, std::array<int, 3> streams);
 
+std::vector<pid_t> session_members(pid_t leader);
+
 // Also reaches the members that left the leader's process group, as timeout and mpirun make theirs.
 void kill_session(pid_t leader);
 

@@ -1,0 +1,101 @@
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "command_line.hpp"
+#include "input_template.hpp"
+#include "lines.hpp"
+#include "program.hpp"
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct InputFile {
+  fs::path name;
+  InputTemplate contents;
+};
+
+class Command final : public Program {
+ public:
+  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits)
+      : Program(limits), launch_(std::move(launch)), files_(std::move(files)) {}
+
+  void evaluate(const Batch& batch) override {
+    for (Index i = 0; i < batch.size(); ++i) evaluate_alone(batch, i);
+  }
+
+ private:
+  Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
+    launch_.folder = warden_.scratch() / std::to_string(++folders_);
+    fs::create_directory(launch_.folder);
+    for (const InputFile& file : files_) write(file, point);
+    Outcome outcome = run(point, outputs);
+    std::error_code ignored;  // what cannot be removed now goes with the whole scratch folder
+    if (!fs::remove(launch_.folder, ignored)) fs::remove_all(launch_.folder, ignored);
+    return outcome;
+  }
+
+  void write(const InputFile& file, std::span<const double> point) const {
+    const fs::path path = launch_.folder / file.name;
+    if (file.name.has_parent_path()) fs::create_directories(path.parent_path());
+    std::ofstream stream(path, std::ios::binary);
+    if (!(stream << file.contents.fill(point) << std::flush)) {
+      fail("cannot write {}: {}", path.string(), std::strerror(errno));
+    }
+  }
+
+  Outcome run(std::span<const double> point, std::span<double> outputs) {
+    std::string line;
+    append_point(line, point);
+    Child child(warden_, launch_, open_pipe());
+    child.send(line);
+    child.end_input();
+    const std::size_t kept = longest_line(outputs.size());
+    const bool in_time = child.await_exit(now() + limits().timeout, kept);
+    const Ending ending = child.finish(kept);
+
+    if (!in_time) return timed_out(child.errors(), ending.code);
+    if (ending.code != 0) return outcome_of(ending.describe(), child.errors(), ending.code);
+    const std::string_view last = last_line(child.output());
+    return outcome_of(answer_.read(last) ? answer_.deliver(outputs) : explain_text(last),
+                      child.errors());
+  }
+
+  Warden warden_{Warden::Scratch::kFolder};
+  Launch launch_;
+  std::vector<InputFile> files_;
+  Answer answer_;
+  Index folders_ = 0;
+};
+
+InputFile load(const TemplateFile& file, const Space& space) {
+  const fs::path name = fs::path(file.name).lexically_normal();
+  if (name.is_absolute() || !name.has_filename() || name == "." || *name.begin() == "..") {
+    refuse("a template must be written inside the evaluation's folder, not to \"{}\"", file.name);
+  }
+  std::ifstream stream(file.source, std::ios::binary);
+  if (!stream) refuse("cannot read the template {}: {}", file.source, std::strerror(errno));
+  if (fs::is_directory(file.source)) refuse("the template {} is a folder", file.source);
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return {name, InputTemplate(text.view(), file.source, space)};
+}
+
+}  // namespace
+
+Opener command_opener(const std::string& command, const Space& space,
+                      const std::vector<TemplateFile>& templates, ProgramLimits limits) {
+  std::vector<InputFile> files;
+  std::vector<std::string> names;
+  for (const TemplateFile& file : templates) {
+    names.push_back(files.emplace_back(load(file, space)).name);
+  }
+  Launch launch = prepare_launch(split_words(command));
+  anchor_arguments(launch.words, names);
+  return [=] { return std::make_unique<Command>(launch, files, limits); };
+}
+
+}  // namespace skerry

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "spawn.hpp"
+
+namespace skerry {
+
+// Splits at blanks, with a shell's quotes, backslashes and ~/, and nothing else of a shell.
+std::vector<std::string> split_words(std::string_view command);
+
+// To run in the current folder. Refuses a program that is missing or cannot be run.
+Launch prepare_launch(std::vector<std::string> words);
+
+// Makes absolute the arguments that name something in the current folder, so that the program can
+// run in another. `local` names files that it will find there.
+void anchor_arguments(std::vector<std::string>& words, const std::vector<std::string>& local);
+
+}  // namespace skerry

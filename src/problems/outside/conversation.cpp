@@ -1,0 +1,154 @@
+#include "conversation.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "skerry/core/errors.hpp"
+#include "skerry/core/text.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr double kSpinSeconds = 1e-4;
+constexpr double kFirstPause = 2e-3;
+constexpr double kLongestPause = 0.25;
+constexpr double kExitSeconds = 2.0;
+// How long we look for a worker to wait at its input, when it has not yet been seen to.
+constexpr double kSearchSeconds = 1.0;
+
+}  // namespace
+
+Conversation::Conversation(Warden& warden, const Launch& launch, double timeout, bool& watchable)
+    : child_(warden, launch, open_terminal()), timeout_(timeout), watchable_(watchable) {}
+
+void Conversation::await_start() {
+  constexpr std::size_t kKeptBytes = 1 << 20;
+  const double start = now();
+  while (watchable_ && !child_.exited() && now() - start < std::min(kSearchSeconds, timeout_)) {
+    if (watch_.waiting()) {
+      while (child_.pump(0.0) && now() - start < kSearchSeconds) child_.output().clear();
+      child_.output().clear();
+      return;
+    }
+    child_.pump(std::max(kFirstPause / 4, (now() - start) / 4));
+    keep_end(child_.output(), kKeptBytes);
+  }
+}
+
+void Conversation::ask(PointsView points, double* outputs, Index width, std::size_t longest_line) {
+  reply_.answers = 0;
+  reply_.faults.clear();
+  // Too late to take back: some earlier point may have been given another's answer.
+  if (asked_ > 0 && pump(0.0) && reply_.answers > 0) {
+    fail(
+        "the worker printed more lines of numbers than it was sent points, so its answers "
+        "cannot be trusted; print everything but the answers to standard error");
+  }
+  outputs_ = outputs;
+  width_ = width;
+  longest_line_ = longest_line;
+  reply_.faults.resize(points.size());
+  reply_.last_text.clear();
+  if (asked_ > 0) child_.errors().clear();
+
+  text_.clear();
+  for (Index i = 0; i < points.size(); ++i) append_point(text_, points[i].coordinates());
+  child_.send(text_);
+  deadline_ = now() + timeout_;
+  ++asked_;
+}
+
+const Reply& Conversation::listen() {
+  reply_.end = await_answers();
+  if (reply_.end == Reply::End::kAnswered) await_return();
+  if (reply_.end == Reply::End::kExited || input_ended()) {
+    if (reply_.end == Reply::End::kAnswered) dismiss();
+    // Only a clean exit vouches for a last line that has no line end.
+    if (finish().code == 0) child_.output() += '\n';
+    take_lines();
+    if (reply_.answers >= expected()) reply_.end = Reply::End::kAnswered;
+  }
+  return reply_;
+}
+
+Reply::End Conversation::await_answers() {
+  double pause = kFirstPause;
+  while (reply_.answers < expected()) {
+    const Index before = reply_.answers;
+    const bool heard = pump(std::min(pause, deadline_ - now()));
+    if (reply_.answers > before) {
+      deadline_ = now() + timeout_;
+      continue;
+    }
+    if (child_.exited()) return Reply::End::kExited;
+    if (now() >= deadline_) return Reply::End::kTimedOut;
+    if (heard) continue;
+    if (!input_ended() && watch_.stuck() && !pump(0.0)) return Reply::End::kStuck;
+    pause = std::min(2.0 * pause, kLongestPause);
+  }
+  return Reply::End::kAnswered;
+}
+
+// A stray line of numbers looks like an answer. Only the count, once the worker is back at its
+// input, shows that there was one.
+void Conversation::await_return() {
+  if (input_ended()) return;
+  const double start = now();
+  watchable_ = watchable_ || watch_.knows_reader();
+  while (watchable_ && reply_.answers == expected() && !watch_.waiting() && !child_.exited()) {
+    const double waited = now() - start;
+    if (waited > timeout_) break;
+    if (waited < kSpinSeconds) {
+      sched_yield();
+    } else if (!pump(std::min(waited / 4, kLongestPause)) && waited > kSearchSeconds) {
+      watch_.find_reader();
+      watchable_ = watch_.knows_reader();
+    }
+  }
+  const double returned = now();
+  while (reply_.answers == expected() && pump(0.0) && now() - returned < kLongestPause) continue;
+}
+
+bool Conversation::pump(double seconds) {
+  if (!child_.pump(seconds)) return false;
+  take_lines();
+  return true;
+}
+
+void Conversation::take_lines() {
+  std::string& output = child_.output();
+  std::string_view rest = output;
+  const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
+  for (auto end = std::ranges::find_if(rest, ends_line); end != rest.end();
+       end = std::ranges::find_if(rest, ends_line)) {
+    take_line({rest.begin(), end});
+    rest = {end + 1, rest.end()};
+  }
+  keep_end(output, rest.size());
+  if (output.size() > longest_line_) output = "(a very long line)";
+}
+
+void Conversation::take_line(std::string_view line) {
+  if (!answer_.read(line)) {
+    if (!trim(line).empty()) reply_.last_text = trim(line);
+    return;
+  }
+  const Index i = reply_.answers++;
+  if (i < expected()) {
+    reply_.faults[i] = answer_.deliver({outputs_ + i * width_, static_cast<std::size_t>(width_)});
+  }
+}
+
+void Conversation::dismiss() {
+  if (ending_) return;
+  child_.end_input();
+  child_.await_exit(now() + kExitSeconds, longest_line_ * expected());
+}
+
+Ending Conversation::finish() {
+  if (!ending_) ending_ = child_.finish(longest_line_ * expected());
+  return *ending_;
+}
+
+}  // namespace skerry

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+
+#include "input_watch.hpp"
+#include "lines.hpp"
+#include "skerry/core/objective.hpp"
+
+namespace skerry {
+
+// What a worker said about some points.
+struct Reply {
+  enum class End {
+    kAnswered,  // at least a line of numbers for each point
+    kStuck,     // it waits for more input instead
+    kExited,
+    kTimedOut,
+  };
+
+  End end = End::kAnswered;
+  Index answers = 0;
+  std::vector<std::string> faults;  // for each point, what is wrong with its answer
+  std::string last_text;            // the latest line that was not an answer
+};
+
+// One life of a worker process.
+class Conversation {
+ public:
+  // `watchable` outlives the process, and turns false if the worker is never seen to wait.
+  Conversation(Warden& warden, const Launch& launch, double timeout, bool& watchable);
+
+  // Waits briefly for it to read, and drops what it has printed before: that is no answer.
+  void await_start();
+  // Sends the points; answers will go to `outputs`, `width` for each.
+  void ask(PointsView points, double* outputs, Index width, std::size_t longest_line);
+  // Reads until every point is answered and the worker has no more to say, or that cannot happen.
+  const Reply& listen();
+
+  void end_input() { child_.end_input(); }
+  bool input_ended() const { return child_.input_ended(); }
+  bool over() const { return ending_.has_value(); }
+  // It exited after earlier answers, without reading these points.
+  bool retired() const {
+    return reply_.end == Reply::End::kExited && asked_ > 1 && child_.unread() == text_.size();
+  }
+
+  // Gives the worker a moment to exit by itself first.
+  void dismiss();
+  Ending finish();
+  std::string_view errors() { return child_.errors(); }
+
+ private:
+  Reply::End await_answers();
+  void await_return();
+  bool pump(double seconds);
+  void take_lines();
+  void take_line(std::string_view line);
+  Index expected() const { return std::ssize(reply_.faults); }
+
+  Child child_;
+  InputWatch watch_{child_};
+  double timeout_;
+  bool& watchable_;
+  std::optional<Ending> ending_;
+
+  Index asked_ = 0;
+  std::string text_;
+  double* outputs_ = nullptr;
+  Index width_ = 1;
+  std::size_t longest_line_ = 0;
+  double deadline_ = kInfinity;
+  Answer answer_;
+  Reply reply_;
+};
+
+}  // namespace skerry

@@ -1,0 +1,40 @@
+#include <filesystem>
+
+#include "command_line.hpp"
+#include "skerry/core/errors.hpp"
+#include "worker.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr int kCannotLoad = 78;
+constexpr const char* kPythonWorker =
+#include "python_worker.inc"
+    ;
+
+// One argument for each variable: its name, its kind and its words, between tabs.
+void describe_variables(const Space& space, std::vector<std::string>& words) {
+  for (const Variable& variable : space.variables()) {
+    if (variable.name.empty()) return;
+    std::string& word =
+        words.emplace_back(variable.name + (variable.integer ? "\tint" : "\tfloat"));
+    for (const std::string& label : variable.labels) word += '\t' + label;
+  }
+}
+
+}  // namespace
+
+Opener python_opener(const std::string& function, const Space& space, ProgramLimits limits) {
+  const std::size_t colon = function.ends_with(".py") ? std::string::npos : function.rfind(':');
+  const std::string file = function.substr(0, colon);
+  const std::string name = colon == std::string::npos ? "objective" : function.substr(colon + 1);
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) {
+    refuse("no Python file \"{}\" from {}", file, std::filesystem::current_path().string());
+  }
+  std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name};
+  describe_variables(space, words);
+  return worker_opener(prepare_launch(std::move(words)), limits, kCannotLoad);
+}
+
+}  // namespace skerry

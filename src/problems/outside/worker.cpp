@@ -1,0 +1,130 @@
+#include "worker.hpp"
+
+#include <algorithm>
+
+#include "command_line.hpp"
+#include "conversation.hpp"
+#include "program.hpp"
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+namespace {
+
+// Slower points gain nothing from travelling together, and alone each has its own time and errors.
+constexpr double kQuickSeconds = 1e-3;
+
+class Worker final : public Program {
+ public:
+  Worker(Launch launch, ProgramLimits limits, std::optional<int> refusal_code)
+      : Program(limits), launch_(std::move(launch)), refusal_code_(refusal_code) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  ~Worker() override {
+    if (conversation_) conversation_->dismiss();
+  }
+
+  void evaluate(const Batch& batch) override {
+    for (Index i = 0; i < batch.size(); ++i) {
+      const bool worthwhile = i + 1 < batch.size() && (quick_ || holds_answers_);
+      if (worthwhile && !troubled_ && evaluate_together(batch.slice(i, batch.size() - i))) return;
+      evaluate_alone(batch, i);
+    }
+  }
+
+ private:
+  // False unless there is exactly one answer for each point, since we cannot tell whose is missing.
+  bool evaluate_together(const Batch& batch) {
+    const double start = now();
+    const Reply& reply = exchange(batch.points, batch.outputs, batch.width);
+    if (reply.answers != batch.size()) {
+      troubled_ = true;
+      conversation_.reset();
+      return false;
+    }
+    const double seconds = (now() - start) / static_cast<double>(batch.size());
+    const std::vector<std::string> faults = reply.faults;  // a retry overwrites the reply
+    for (Index i = 0; i < batch.size(); ++i) {
+      Outcome outcome = outcome_of(faults[i], "");
+      outcome.seconds = seconds;
+      conclude(batch, i, std::move(outcome));
+    }
+    return true;
+  }
+
+  Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
+    const Reply& reply =
+        exchange({point.data(), std::ssize(point), 1}, outputs.data(), std::ssize(outputs));
+    if (reply.answers == 1) return outcome_of(reply.faults[0], conversation_->errors());
+    troubled_ = true;
+    if (reply.end == Reply::End::kStuck) {
+      return outcome_of(explain_text(reply.last_text), conversation_->errors());
+    }
+    const Ending ending = conversation_->finish();
+    if (ending.code == refusal_code_ && !answers_promptly_) {
+      refuse("cannot load the objective: {}", printable(last_line(conversation_->errors())));
+    }
+    if (reply.end == Reply::End::kTimedOut) return timed_out(conversation_->errors(), ending.code);
+    if (reply.answers > 1) {
+      return outcome_of(
+          "printed more than one line of numbers for one point; print everything but "
+          "the answer to standard error",
+          conversation_->errors());
+    }
+    return outcome_of(ending.code != 0 ? ending.describe() : explain_text(reply.last_text),
+                      conversation_->errors(), ending.code);
+  }
+
+  const Reply& exchange(PointsView points, double* outputs, Index width) {
+    if (!conversation_ || conversation_->over()) {
+      conversation_.emplace(warden_, launch_, limits().timeout, watchable_);
+      if (!holds_answers_) conversation_->await_start();
+    }
+    const double start = now();
+    conversation_->ask(points, outputs, width, longest_line(width));
+    if (holds_answers_) conversation_->end_input();
+    const Reply& reply = conversation_->listen();
+    if (conversation_->retired()) return exchange(points, outputs, width);
+
+    quick_ = now() - start < kQuickSeconds * static_cast<double>(points.size());
+    if (reply.end == Reply::End::kStuck && !answers_promptly_) return ask_for_held_answers();
+    answers_promptly_ = answers_promptly_ || (reply.answers > 0 && !conversation_->input_ended());
+    return reply;
+  }
+
+  // A worker that has never answered may be filling a buffer, which the end of its input flushes.
+  const Reply& ask_for_held_answers() {
+    conversation_->end_input();
+    const Reply& reply = conversation_->listen();
+    holds_answers_ = reply.answers > 0;
+    if (holds_answers_) {
+      fmt::print(stderr,
+                 "skerry: the worker answers only when its input ends, so it is started anew for "
+                 "each batch; to keep it running, read a line at a time and flush each answer\n");
+    }
+    return reply;
+  }
+
+  Warden warden_{Warden::Scratch::kNone};
+  Launch launch_;
+  std::optional<int> refusal_code_;
+  bool watchable_ = true;
+  std::optional<Conversation> conversation_;
+
+  bool quick_ = false;
+  bool troubled_ = false;  // it once lost count or died, so points now go one at a time
+  bool answers_promptly_ = false;
+  bool holds_answers_ = false;
+};
+
+}  // namespace
+
+Opener worker_opener(const Launch& launch, ProgramLimits limits, std::optional<int> refusal_code) {
+  return [=] { return std::make_unique<Worker>(launch, limits, refusal_code); };
+}
+
+Opener worker_opener(const std::string& command, ProgramLimits limits) {
+  return worker_opener(prepare_launch(split_words(command)), limits, std::nullopt);
+}
+
+}  // namespace skerry
