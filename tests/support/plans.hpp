@@ -40,14 +40,19 @@ inline RunRecord solve(const std::string& recipe, Problem problem, Limits limits
   return run_alone(plan_of(recipe_of(recipe), std::move(problem), limits, seed));
 }
 
-inline double median_best(const std::string& recipe, const Problem& problem, Limits limits,
-                          Index seeds) {
+inline std::vector<double> sorted_bests(const std::string& recipe, const Problem& problem,
+                                        Limits limits, Index seeds) {
   std::vector<double> best;
   for (Index seed = 1; seed <= seeds; ++seed) {
     best.push_back(solve(recipe, problem, limits, seed).best);
   }
   std::ranges::sort(best);
-  return best[seeds / 2];
+  return best;
+}
+
+inline double median_best(const std::string& recipe, const Problem& problem, Limits limits,
+                          Index seeds) {
+  return sorted_bests(recipe, problem, limits, seeds)[seeds / 2];
 }
 
 // A run in this process that a test drives epoch by epoch.
