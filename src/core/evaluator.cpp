@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "skerry/core/activity.hpp"
 #include "skerry/core/archive.hpp"
 
 namespace skerry {
@@ -18,6 +19,17 @@ void append_thinned(std::vector<Improvement>& history, Improvement improvement) 
   } else {
     history.push_back(improvement);
   }
+}
+
+Score score_outputs(const Problem& problem, const double* outputs) {
+  if (!std::isfinite(outputs[0])) return {};
+  double violation = 0.0;
+  for (Index c = 1; c <= problem.constraints(); ++c) {
+    if (std::isnan(outputs[c])) return {};
+    const bool equality = c > problem.inequalities;
+    violation += std::max(0.0, equality ? std::abs(outputs[c]) - problem.tolerance : outputs[c]);
+  }
+  return {std::min(violation, std::numeric_limits<double>::max()), problem.sign() * outputs[0]};
 }
 
 Evaluator::Evaluator(const Problem& problem, Route& route, std::uint64_t stream, Index budget)
@@ -47,12 +59,13 @@ void Evaluator::evaluate(PointsView x, std::span<Score> f) {
     std::iota(numbers_.begin(), numbers_.begin() + wanted, evaluations_);
     const Batch batch{decode(x.slice(0, wanted)), outputs_.data(), width_, numbers_.data(),
                       stream_};
+    const Doing doing(Activity::kEvaluating);
     done = route_.evaluate(batch, deadline_);
     timed_out_ = done < wanted;
   }
 
   if (width_ > 1) {
-    record(x, f, done, [this](Index i) { return constrained_score(&outputs_[i * width_]); });
+    record(x, f, done, [this](Index i) { return score_outputs(problem_, &outputs_[i * width_]); });
   } else {
     record(x, f, done, [values = outputs_.data(), sign = problem_.sign()](Index i) {
       return std::isfinite(values[i]) ? Score{0.0, sign * values[i]} : Score{};
@@ -65,17 +78,6 @@ PointsView Evaluator::decode(PointsView x) {
   if (problem_.space.plain()) return x;
   for (Index i = 0; i < x.size(); ++i) problem_.space.decode(x[i], decoded_[i]);
   return decoded_.first(x.size());
-}
-
-Score Evaluator::constrained_score(const double* outputs) const {
-  if (!std::isfinite(outputs[0])) return {};
-  double violation = 0.0;
-  for (Index c = 1; c < width_; ++c) {
-    if (std::isnan(outputs[c])) return {};
-    const bool equality = c > problem_.inequalities;
-    violation += std::max(0.0, equality ? std::abs(outputs[c]) - problem_.tolerance : outputs[c]);
-  }
-  return {std::min(violation, std::numeric_limits<double>::max()), problem_.sign() * outputs[0]};
 }
 
 template <class ScoreOf>

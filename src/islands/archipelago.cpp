@@ -182,7 +182,7 @@ RunRecord Archipelago::record() {
     if (first_ + i == standing_.best_island) ours.add_best(islands_[i].evaluator());
   }
   RunRecord record = assemble(plan_, std::move(ours), fabric_);
-  record.stopped = stopped() ? stopped_ : RunRecord::kUnfinished;
+  if (stopped()) record.stopped = stopped_;
   record.evaluations = standing_.evaluations;
   record.failed = standing_.failures;
   if (!standing_.best.failed()) {

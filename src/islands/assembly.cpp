@@ -22,26 +22,6 @@ std::string describe_parameters(const Layout& layout) {
   return join(roles, "; ");
 }
 
-RunRecord describe(const RunPlan& plan) {
-  const Problem& problem = *plan.problem;
-  const Layout& layout = plan.layout;
-  RunRecord record;
-  record.problem = problem.name;
-  record.dimension = problem.space.dimension();
-  record.instance = problem.instance;
-  record.shifted = problem.shifted;
-  record.maximize = problem.maximize;
-  record.optimum = problem.optimum.value_or(kNaN);
-  record.algorithm = layout.name;
-  record.parameters = describe_parameters(layout);
-  record.migration = name_of(layout.migration);
-  record.islands = layout.islands;
-  for (Index k = 0; k < layout.islands; ++k) record.population += layout.role(k).population;
-  record.interval = layout.interval;
-  record.seed = static_cast<Index>(plan.seed);
-  return record;
-}
-
 // The islands' improvements that were also the run's.
 std::vector<ImprovementRow> best_so_far(std::vector<Improvement> all, double sign) {
   if (!std::ranges::is_sorted(all, {}, &Improvement::evaluations)) {
@@ -60,6 +40,28 @@ std::vector<ImprovementRow> best_so_far(std::vector<Improvement> all, double sig
 }
 
 }  // namespace
+
+RunRecord describe(const RunPlan& plan) {
+  const Problem& problem = *plan.problem;
+  const Layout& layout = plan.layout;
+  RunRecord record;
+  record.problem = problem.name;
+  record.dimension = problem.space.dimension();
+  record.instance = problem.instance;
+  record.shifted = problem.shifted;
+  record.maximize = problem.maximize;
+  record.optimum = problem.optimum.value_or(kNaN);
+  record.algorithm = layout.name;
+  record.parameters = describe_parameters(layout);
+  record.migration = name_of(layout.migration);
+  record.islands = layout.islands;
+  for (Index k = 0; k < layout.islands; ++k) record.population += layout.role(k).population;
+  record.interval = layout.interval;
+  record.seed = static_cast<Index>(plan.seed);
+  record.stopped = RunRecord::kUnfinished;
+  record.constraints.assign(problem.constraints(), kNaN);
+  return record;
+}
 
 void Contribution::add(Island& island, const std::vector<MigrationRow>& received,
                        const std::vector<Improvement>& history) {
@@ -102,7 +104,7 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Fabric& fabric) {
   record.migrations = std::move(ours.migrations);
   record.improvements = best_so_far(std::move(ours.improvements), plan.problem->sign());
   record.x = std::move(ours.x);
-  record.constraints = std::move(ours.constraints);
+  if (!record.x.empty()) record.constraints = std::move(ours.constraints);
   return record;
 }
 

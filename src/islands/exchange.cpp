@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "skerry/core/activity.hpp"
+
 namespace skerry {
 namespace {
 
@@ -68,6 +70,7 @@ void Exchange::report(Index i, Score* scores) {
 }
 
 void Exchange::run(const Score* reports, Index stride, Index generation) {
+  const Doing doing(Activity::kExchanging);
   auto next = scores_.begin();
   for (Index k = 0; k < blocks_.items; ++k)
     next = std::copy_n(reports + k * stride, sizes_[k], next);

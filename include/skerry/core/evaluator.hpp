@@ -18,6 +18,9 @@ struct Improvement {
 // count, and so holds at most 256 rows for each doubling of the count.
 void append_thinned(std::vector<Improvement>& history, Improvement improvement);
 
+// One point's score, from its objective and constraints.
+Score score_outputs(const Problem& problem, const double* outputs);
+
 // An island's only way to the objective. It owns the budget, the best point, the history, integers,
 // constraints, the sense and failures, so that no algorithm repeats them.
 class Evaluator {
@@ -53,7 +56,6 @@ class Evaluator {
 
  private:
   PointsView decode(PointsView x);
-  Score constrained_score(const double* outputs) const;
   template <class ScoreOf>
   void record(PointsView x, std::span<Score> f, Index count, ScoreOf score_of);
 

@@ -6,6 +6,7 @@
 
 #include "skerry/core/problem.hpp"
 #include "skerry/islands/layout.hpp"
+#include "skerry/islands/record.hpp"
 
 namespace skerry {
 
@@ -24,5 +25,8 @@ struct RunPlan {
   Limits limits;
   std::uint64_t seed = 1;
 };
+
+// The record of a run that has yet to start.
+RunRecord describe(const RunPlan& plan);
 
 }  // namespace skerry
