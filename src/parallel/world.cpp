@@ -1,0 +1,103 @@
+#include "skerry/parallel/world.hpp"
+
+#include <algorithm>
+#include <boost/mpi/environment.hpp>
+#include <cstdlib>
+
+#include "calls.hpp"
+#include "mpi_fabric.hpp"
+#include "post.hpp"
+#include "skerry/core/activity.hpp"
+#include "skerry/core/text.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr double kMessageSpin = 50e-6;
+
+// Open MPI, PMIx, MPICH's and Intel's Hydra, MVAPICH, and Cray's two launchers.
+bool under_a_launcher() {
+  constexpr std::array kMarks = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK",   "PMI_RANK",   "PMI_ID",
+                                 "MPIRUN_RANK",          "ALPS_APP_PE", "PALS_RANKID"};
+  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  return std::ranges::any_of(kMarks,
+                             [](const char* name) { return std::getenv(name) != nullptr; }) ||
+         (tasks != nullptr && parse_integer(tasks).value_or(1) > 1);
+}
+
+Index count_ranks_on_node() {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  return boost::mpi::communicator(node, boost::mpi::comm_take_ownership).size();
+}
+
+}  // namespace
+
+struct World::Mpi {
+  boost::mpi::environment environment{boost::mpi::threading::serialized};
+  // Boost asks MPI to return its errors, but every one of them would be fatal to us anyway.
+  int fatal = MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+  MpiFabric everyone{MPI_COMM_WORLD, 0};
+  Post post;
+};
+
+World::World() {
+  if (!under_a_launcher()) return;
+  mpi_ = std::make_unique<Mpi>();
+  rank_ = mpi_->everyone.rank();
+  size_ = mpi_->everyone.size();
+  ranks_on_node_ = count_ranks_on_node();
+}
+
+World::~World() = default;
+
+void World::close() {
+  if (!mpi_) return;
+  lock_mpi().release();  // locked for good
+  MPI_Finalize();
+}
+
+void World::barrier() {
+  if (size_ > 1) mpi_->everyone.barrier();
+}
+
+Bytes World::broadcast(Bytes bytes, Index root) {
+  return size_ > 1 ? mpi_->everyone.broadcast(std::move(bytes), root) : bytes;
+}
+
+std::vector<Bytes> World::gather(Bytes ours) {
+  return size_ > 1 ? mpi_->everyone.gather(std::move(ours)) : Fabric().gather(std::move(ours));
+}
+
+std::unique_ptr<Fabric> World::split(std::optional<Index> team) {
+  barrier();  // splitting blocks, with the lock held, so first make sure that all have come
+  auto fabric = std::make_unique<MpiFabric>(MPI_COMM_WORLD, to_count(team.value_or(size_)));
+  return team ? std::move(fabric) : nullptr;
+}
+
+void World::send(Index rank, Channel channel, Bytes bytes) {
+  const auto lock = lock_mpi();
+  mpi_->post.send(rank, channel, std::move(bytes));
+}
+
+void World::await_sends() {
+  poll_until(kMessageSpin, [this] {
+    const auto lock = lock_mpi();
+    return mpi_->post.all_sent();
+  });
+}
+
+std::optional<Message> World::poll(Channel channel) {
+  if (size_ == 1) return std::nullopt;
+  const auto lock = lock_mpi();
+  return mpi_->post.poll(channel);
+}
+
+Message World::receive(Channel channel) {
+  const Doing doing(Activity::kWaiting);
+  std::optional<Message> message;
+  poll_until(kMessageSpin, [&] { return (message = poll(channel)).has_value(); });
+  return std::move(*message);
+}
+
+}  // namespace skerry
