@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "hdf5_handles.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/store/hdf5.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr hsize_t kLargestChunkBytes = 1 << 18;
+
+Handle making_groups() {
+  const hid_t links = H5Pcreate(H5P_LINK_CREATE);
+  H5Pset_create_intermediate_group(links, 1);
+  return Handle(links);
+}
+
+// Calls write(pointer) with the values as HDF5 wants them in memory.
+template <class T, class Write>
+herr_t with_memory(std::span<const T> values, Write write) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    std::vector<const char*> texts(values.size());
+    std::ranges::transform(values, texts.begin(), [](const auto& text) { return text.c_str(); });
+    return write(texts.data());
+  } else {
+    return write(values.data());
+  }
+}
+
+// The first values set the chunk size, so that a small file stays small.
+hid_t create_column(hid_t file, const std::string& path, hid_t type, hsize_t first_count) {
+  const hsize_t none = 0;
+  const hsize_t unlimited = H5S_UNLIMITED;
+  const hsize_t chunk = std::clamp<hsize_t>(first_count, 1, kLargestChunkBytes / H5Tget_size(type));
+  const Handle space(H5Screate_simple(1, &none, &unlimited));
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+  H5Pset_chunk(creation, 1, &chunk);
+  H5Pset_obj_track_times(creation, false);
+  return H5Dcreate2(file, path.c_str(), type, space, making_groups(), creation, H5P_DEFAULT);
+}
+
+// With no chunk cache, data goes straight to the file, and a full disk shows in H5Dwrite.
+hid_t open_column(hid_t file, const std::string& path) {
+  const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+  H5Pset_chunk_cache(access, 0, 0, 1.0);
+  return H5Dopen2(file, path.c_str(), access);
+}
+
+}  // namespace
+
+Hdf5Writer::Hdf5Writer(const Path& path, const std::string& format, Index format_version)
+    : target_(path), staged_(path) {
+  const Handle access(make_file_access());
+  file_ = checked(H5Fcreate(staged_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  attribute("/", "format", format);
+  attribute("/", "format_version", format_version);
+  attribute("/", "skerry_version", std::string(version()));
+}
+
+Hdf5Writer::~Hdf5Writer() {
+  if (file_ >= 0) H5Fclose(file_);
+}
+
+std::int64_t Hdf5Writer::checked(std::int64_t result) const {
+  if (result < 0) fail("cannot write {}: {}", target_.string(), std::strerror(errno));
+  return result;
+}
+
+template <class T>
+void Hdf5Writer::attribute(const std::string& group, const std::string& name, const T& value) {
+  const Handle holder(
+      checked(exists(file_, group)
+                  ? H5Oopen(file_, group.c_str(), H5P_DEFAULT)
+                  : H5Gcreate2(file_, group.c_str(), making_groups(), H5P_DEFAULT, H5P_DEFAULT)));
+  const Handle type = type_of<T>();
+  const Handle scalar(H5Screate(H5S_SCALAR));
+  const Handle made(
+      checked(H5Acreate2(holder, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT)));
+  checked(
+      with_memory<T>({&value, 1}, [&](const void* data) { return H5Awrite(made, type, data); }));
+}
+
+template <class T>
+void Hdf5Writer::append(const std::string& path, std::span<const T> values) {
+  const Handle type = type_of<T>();
+  const hsize_t count = values.size();
+  if (!exists(file_, path)) checked(H5Dclose(checked(create_column(file_, path, type, count))));
+  if (count == 0) return;
+
+  const Handle dataset(checked(open_column(file_, path)));
+  const hsize_t first = H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset)));
+  const hsize_t length = first + count;
+  checked(H5Dset_extent(dataset, &length));
+  const Handle in_file(H5Dget_space(dataset));
+  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &first, nullptr, &count, nullptr);
+  const Handle in_memory(H5Screate_simple(1, &count, nullptr));
+  checked(with_memory(values, [&](const void* data) {
+    return H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, data);
+  }));
+}
+
+void Hdf5Writer::matrix(const std::string& path, std::span<const double> values, Index rows,
+                        Index columns) {
+  const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), static_cast<hsize_t>(columns)};
+  const Handle space(H5Screate_simple(2, shape.data(), nullptr));
+  const Handle dataset(checked(H5Dcreate2(file_, path.c_str(), H5T_NATIVE_DOUBLE, space,
+                                          making_groups(), H5P_DEFAULT, H5P_DEFAULT)));
+  if (values.empty()) return;
+  checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  checked(H5Dflush(dataset));
+}
+
+void Hdf5Writer::commit(bool may_replace) {
+  checked(H5Fclose(std::exchange(file_, -1)));
+  staged_.commit(may_replace);
+}
+
+template void Hdf5Writer::attribute(const std::string&, const std::string&, const double&);
+template void Hdf5Writer::attribute(const std::string&, const std::string&, const Index&);
+template void Hdf5Writer::attribute(const std::string&, const std::string&, const std::string&);
+template void Hdf5Writer::append(const std::string&, std::span<const double>);
+template void Hdf5Writer::append(const std::string&, std::span<const Index>);
+template void Hdf5Writer::append(const std::string&, std::span<const std::uint8_t>);
+template void Hdf5Writer::append(const std::string&, std::span<const std::string>);
+
+}  // namespace skerry

@@ -1,0 +1,119 @@
+#include "columns.hpp"
+#include "results_schema.hpp"
+
+namespace skerry {
+namespace {
+
+template <class Row>
+void define(ColumnsWriter& table) {
+  Index run = 0;
+  Row row{};
+  table.define(row_of(run, row));
+}
+
+template <class Row>
+void add_rows(ColumnsWriter& table, Index run, std::vector<Row>& rows) {
+  for (Row& row : rows) table.add(row_of(run, row));
+}
+
+void add_numbers(ColumnsWriter& column, std::span<double> values) {
+  for (double& value : values) column.add(row_of("", value));
+}
+
+}  // namespace
+
+struct ResultsWriter::Tables {
+  explicit Tables(const Path& path) : file(path, kResultsFormat, kResultsVersion) {}
+
+  Hdf5Writer file;
+  ColumnsWriter runs{file, "/runs"};
+  ColumnsWriter trace{file, "/trace"};
+  ColumnsWriter improvements{file, "/improvements"};
+  ColumnsWriter migrations{file, "/migrations"};
+  ColumnsWriter evaluations{file, "/evaluations"};
+  ColumnsWriter ranks{file, "/ranks"};
+  ColumnsWriter solution_x{file, "/solutions"};
+  ColumnsWriter solution_constraints{file, "/solutions"};
+  ColumnsWriter evaluated_x{file, "/evaluations"};
+  ColumnsWriter evaluated_constraints{file, "/evaluations"};
+
+  Index finished_runs = 0;
+  Index x_offset = 0;
+  Index rank_count = 0;
+  std::vector<std::uint8_t> checkpoint;
+};
+
+ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
+    : tables_(std::make_unique<Tables>(path)) {
+  Tables& t = *tables_;
+  t.file.attribute("/", "study", study.toml);
+  t.file.attribute("/", "planned_runs", study.runs);
+  t.file.attribute("/", "study_runs", study.study_runs);
+
+  RunExtras extras;
+  RunRecord record;
+  double number = 0.0;
+  t.runs.define(row_of(extras, record));
+  define<TraceRow>(t.trace);
+  define<ImprovementRow>(t.improvements);
+  define<MigrationRow>(t.migrations);
+  define<LoggedEvaluation>(t.evaluations);
+  define<Timesheet>(t.ranks);
+  t.solution_x.define(row_of("x", number));
+  t.solution_constraints.define(row_of("constraints", number));
+  t.evaluated_x.define(row_of("x", number));
+  t.evaluated_constraints.define(row_of("constraints", number));
+}
+
+ResultsWriter::~ResultsWriter() = default;
+
+void ResultsWriter::add(StoredRun& run) {
+  Tables& t = *tables_;
+  RunRecord& record = run.record;
+  RunExtras extras{run.run, record.error(), record.feasible(), std::ssize(record.constraints),
+                   t.x_offset};
+  t.runs.add(row_of(extras, record));
+  t.finished_runs += record.finished() ? 1 : 0;
+
+  std::vector<double> x = record.x;
+  x.resize(record.dimension, kNaN);
+  add_numbers(t.solution_x, x);
+  add_numbers(t.solution_constraints, record.constraints);
+  t.x_offset += record.dimension;
+
+  add_rows(t.trace, run.run, record.trace);
+  add_rows(t.improvements, run.run, record.improvements);
+  add_rows(t.migrations, run.run, record.migrations);
+  add_rows(t.evaluations, run.run, run.evaluations);
+  for (LoggedEvaluation& evaluation : run.evaluations) {
+    add_numbers(t.evaluated_x, evaluation.x);
+    add_numbers(t.evaluated_constraints, std::span(evaluation.outputs).subspan(1));
+  }
+}
+
+void ResultsWriter::add_rank(Timesheet times) {
+  tables_->ranks.add(row_of(tables_->rank_count, times));
+  ++tables_->rank_count;
+}
+
+void ResultsWriter::add_checkpoint(std::string_view entries) {
+  std::vector<std::uint8_t>& buffer = tables_->checkpoint;
+  buffer.insert(buffer.end(), entries.begin(), entries.end());
+  if (std::ssize(buffer) < 32 * kBufferedRows) return;
+  tables_->file.append("/checkpoint/entries", buffer);
+  buffer.clear();
+}
+
+void ResultsWriter::commit(bool may_replace) {
+  Tables& t = *tables_;
+  for (ColumnsWriter* table :
+       {&t.runs, &t.trace, &t.improvements, &t.migrations, &t.evaluations, &t.ranks, &t.solution_x,
+        &t.solution_constraints, &t.evaluated_x, &t.evaluated_constraints}) {
+    table->flush();
+  }
+  if (!t.checkpoint.empty()) t.file.append("/checkpoint/entries", t.checkpoint);
+  t.file.attribute("/", "finished_runs", t.finished_runs);
+  t.file.commit(may_replace);
+}
+
+}  // namespace skerry
