@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "skerry/study/session.hpp"
+#include "skerry/study/settings.hpp"
+#include "terminal.hpp"
+
+namespace skerry {
+
+// What a command is given.
+struct Call {
+  Session& session;
+  Terminal& terminal;
+  std::vector<std::string> arguments;  // those that are not flags
+  Settings flags;
+
+  // The settings of a study file, which rank 0 reads for all, with the flags laid over them.
+  Settings with_study_file(const std::string& path) const;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string arguments;  // as in the usage line: "[STUDY.toml]"
+  Index least_arguments;
+  Index most_arguments;
+  const Options& options;
+  std::string examples;
+  bool on_every_rank;  // otherwise rank 0 does it alone
+  void (*run)(Call& call);
+};
+
+// Each is defined in the file of its name.
+Command run_command();
+Command eval_command();
+Command show_command();
+Command list_command();
+Command merge_command();
+
+}  // namespace skerry

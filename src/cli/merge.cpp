@@ -1,0 +1,51 @@
+#include "command.hpp"
+#include "format.hpp"
+#include "json.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/study/study.hpp"
+
+namespace skerry {
+namespace {
+
+void merge(Call& call) {
+  const auto output = call.flags.text("output");
+  if (!output) refuse("--output is missing; it names the joined file");
+  const std::string gaps = merge_shards({call.arguments.begin(), call.arguments.end()}, *output,
+                                        call.flags.flag("overwrite"), call.flags.flag("partial"));
+  if (!gaps.empty()) {
+    call.terminal.note(fmt::format("{}; skerry run --resume --output {} fills the gaps", gaps,
+                                   shell_word(*output)));
+  }
+  if (call.flags.flag("json")) {
+    call.terminal.print(
+        to_text(
+            {{"output", *output}, {"shards", call.arguments.size()}, {"complete", gaps.empty()}}) +
+        '\n');
+  } else {
+    call.terminal.print(fmt::format(
+        "joined {} in {}\n", counted(std::ssize(call.arguments), "shard"), printable(*output)));
+  }
+}
+
+}  // namespace
+
+Command merge_command() {
+  using enum Option::Type;
+  using enum Option::Count;
+  static const Options options = {
+      {"output", kText, kOne, "FILE.h5", "the joined file"},
+      {"overwrite", kFlag, kOne, "", "replace it if it exists"},
+      {"partial", kFlag, kOne, "", "join the shards even if some are missing or unfinished"},
+      console_options()[0]};
+  return {"merge",
+          "join the shards of a study",
+          "SHARD.h5...",
+          1,
+          kUnlimited,
+          options,
+          "  skerry merge shard-*.h5 --output study.h5",
+          false,
+          merge};
+}
+
+}  // namespace skerry

@@ -1,0 +1,81 @@
+#include "command.hpp"
+#include "format.hpp"
+#include "run_report.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/study/study.hpp"
+
+namespace skerry {
+namespace {
+
+void print_results(Terminal& terminal, const Ledger& ledger, bool json) {
+  if (json) return print_runs_as_json(terminal, runs_in(ledger));
+  print_summary(terminal, runs_in(ledger),
+                Settings::from_toml(study_options(), ledger.study().toml, "the study"));
+}
+
+void fail_if_any_run_has_no_point(const Ledger& ledger) {
+  Index pointless = 0;
+  Index evaluations = 0;
+  std::string first_failure = ledger.first_failure();
+  ledger.for_each_run(false, [&](const StoredRun& run) {
+    if (!run.record.x.empty()) return;
+    ++pointless;
+    evaluations += run.record.evaluations;
+  });
+  if (pointless == 0) return;
+  fail("all {} failed{}; the first: {}", counted(evaluations, "evaluation"),
+       ledger.finished_runs() > 1 ? " in " + counted(pointless, "run") : "",
+       first_failure.empty() ? "the objective gave a value that is not finite" : first_failure);
+}
+
+void run(Call& call) {
+  const Settings settings =
+      call.arguments.empty() ? call.flags : call.with_study_file(call.arguments[0]);
+  const bool json = settings.flag("json");
+  Terminal& terminal = call.terminal;
+  if (settings.flag("quiet")) terminal.hide_progress();
+  terminal.on_interruption = [&terminal, json](Vault& vault) {
+    print_results(terminal, vault.ledger(), json);
+  };
+
+  Job job(call.session, settings, true);
+  const StudyOutcome outcome = run_study(call.session, job, settings);
+
+  job.with_vault([&](Vault& vault) {
+    const Ledger& ledger = vault.ledger();
+    print_results(terminal, ledger, json);
+    if (!json) terminal.print(describe_time(outcome.ranks));
+    if (!json && !vault.output().empty())
+      terminal.print("saved in " + printable(vault.output().string()) + '\n');
+    if (outcome.islands_follow_ranks) {
+      terminal.note(fmt::format(
+          "one island on each rank; --islands {} repeats this run on any number of ranks",
+          outcome.settings.show("islands")));
+    }
+    const std::string advice =
+        advise_on_idleness(outcome.ranks, outcome.settings, ledger.study().runs);
+    if (!advice.empty()) terminal.note(advice);
+    fail_if_any_run_has_no_point(ledger);
+  });
+}
+
+}  // namespace
+
+Command run_command() {
+  return {
+      "run",
+      "search for the best point of a function, once or as a study",
+      "STUDY.toml",
+      0,
+      1,
+      study_options(),
+      "  skerry run --problem rastrigin --shift --dimension 30 --evaluations 1e6\n"
+      "  mpirun -np 4 skerry run --problem ackley --algorithm etlbo --islands 8 --output run.h5\n"
+      "  skerry run --problem bbob:1-24 --algorithm de,cmaes --runs 15 --output study.h5\n"
+      "  skerry run study.toml --output study.h5 --resume\n"
+      "Every flag is also a key in the study file, and overrides it.",
+      true,
+      run};
+}
+
+}  // namespace skerry

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "skerry/store/results.hpp"
+#include "skerry/study/settings.hpp"
+#include "terminal.hpp"
+
+namespace skerry {
+
+// Calls its argument with each run in turn, so that a study is never in memory all at once.
+using RunSource = std::function<void(const std::function<void(const RunRecord&)>&)>;
+
+RunSource runs_in(const Ledger& ledger);
+
+// The document of --json.
+void print_runs_as_json(Terminal& terminal, const RunSource& runs);
+
+// One run in full, or a study as a row for each problem and algorithm.
+void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study);
+
+// Where the ranks' time went; empty for one rank or a short job.
+std::string describe_time(const std::vector<Timesheet>& ranks);
+// What would fill an allocation that was mostly idle; empty if it was not.
+std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settings& study,
+                               Index runs);
+
+}  // namespace skerry

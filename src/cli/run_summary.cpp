@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "format.hpp"
+#include "run_report.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/core/text.hpp"
+
+namespace skerry {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t kMostCoordinatesShown = 12;
+
+std::string list_numbers(const std::vector<double>& numbers) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < std::min(numbers.size(), kMostCoordinatesShown); ++i) {
+    texts.push_back(fmt::format("{:.8g}", numbers[i]));
+  }
+  if (numbers.size() > texts.size())
+    texts.push_back(fmt::format("... (--json gives all {})", numbers.size()));
+  return join(texts, " ");
+}
+
+std::string describe_stop(const RunRecord& run) {
+  if (run.stopped == "target") return "reached the target";
+  if (run.stopped == "time-limit") return "reached the time limit";
+  if (run.stopped == "failures") return "gave up";
+  if (run.stopped == "generations") return "ran all its generations";
+  return run.finished() ? "spent its budget" : "unfinished";
+}
+
+std::string describe_run(const RunRecord& run, const Settings& /*study*/) {
+  std::string islands = counted(run.islands, "island");
+  if (run.islands > 1) islands += fmt::format(" ({} migration)", run.migration);
+  Rows rows = {
+      {"problem", fmt::format("{}{}, {}", run.problem,
+                              run.shifted ? fmt::format(" (instance {})", run.instance) : "",
+                              counted(run.dimension, "variable"))},
+      {"algorithm", fmt::format("{}, {}, seed {}", run.algorithm, islands, run.seed)}};
+  if (run.x.empty()) {
+    rows.push_back({"best", run.evaluations > 0 ? "none: every evaluation failed" : "none yet"});
+  } else {
+    rows.push_back({"best", fmt::format("{:.10g}", run.best)});
+    if (!run.feasible()) {
+      rows.push_back(
+          {"infeasible",
+           fmt::format("no feasible point was found; this is the least violating, by {:.6g}",
+                       run.violation)});
+    }
+    if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
+    rows.push_back({"x", list_numbers(run.x)});
+    if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
+  }
+  rows.push_back(
+      {"evaluations",
+       fmt::format("{}{} in {}; {}", grouped(run.evaluations),
+                   run.failed > 0 ? fmt::format(" ({} failed)", grouped(run.failed)) : "",
+                   duration(run.seconds), describe_stop(run))});
+  return aligned(rows);
+}
+
+// The finished runs of one algorithm on one problem and dimension, over instances and seeds.
+struct Group {
+  std::string problem;
+  Index dimension;
+  std::string algorithm;
+  bool maximize;
+  bool by_error;
+  Index runs = 0;
+  double evaluations = 0.0;
+  double seconds = 0.0;
+  std::vector<double> values = {};  // of the feasible ones
+
+  void add(const RunRecord& run) {
+    ++runs;
+    evaluations += static_cast<double>(run.evaluations);
+    seconds += run.seconds;
+    if (run.feasible()) values.push_back(by_error ? run.error() : run.best);
+  }
+
+  std::vector<std::string> row() {
+    std::ranges::sort(values);
+    if (maximize) std::ranges::reverse(values);
+    const Index n = std::ssize(values);
+    const auto shown = [n](auto value) { return n > 0 ? fmt::format("{:.5g}", value()) : "-"; };
+    return {problem,
+            std::to_string(dimension),
+            algorithm,
+            n == runs ? grouped(runs) : fmt::format("{} ({} feasible)", grouped(runs), grouped(n)),
+            by_error ? "error" : "value",
+            shown([&] { return values.front(); }),
+            shown([&] { return std::midpoint(values[(n - 1) / 2], values[n / 2]); }),
+            shown([&] { return values.back(); }),
+            grouped(std::llround(evaluations / static_cast<double>(runs))),
+            duration(seconds / static_cast<double>(runs))};
+  }
+};
+
+// A problem's runs lie together, so only its groups are held.
+class StudyTable {
+ public:
+  void add(const RunRecord& run) {
+    if (!run.finished()) return;
+    if (!groups_.empty() &&
+        (groups_[0].problem != run.problem || groups_[0].dimension != run.dimension)) {
+      close_groups();
+    }
+    const bool by_error = !std::isnan(run.optimum);
+    auto group = std::ranges::find_if(groups_, [&](const Group& g) {
+      return g.algorithm == run.algorithm && g.by_error == by_error;
+    });
+    if (group == groups_.end()) {
+      group = groups_.insert(group,
+                             {run.problem, run.dimension, run.algorithm, run.maximize, by_error});
+    }
+    group->add(run);
+  }
+
+  std::string text() {
+    close_groups();
+    return rows_.size() > 1 ? aligned(rows_) : "";
+  }
+
+ private:
+  void close_groups() {
+    for (Group& group : groups_) rows_.push_back(group.row());
+    groups_.clear();
+  }
+
+  std::vector<Group> groups_;
+  Rows rows_ = {{"problem", "D", "algorithm", "runs", "measure", "best", "median", "worst",
+                 "evaluations", "time"}};
+};
+
+Timesheet total_of(const std::vector<Timesheet>& ranks) {
+  Timesheet total{};
+  for (const Timesheet& rank : ranks)
+    std::ranges::transform(total, rank, total.begin(), std::plus());
+  return total;
+}
+
+}  // namespace
+
+RunSource runs_in(const Ledger& ledger) {
+  return [&ledger](const auto& visit) {
+    ledger.for_each_run(false, [&](const StoredRun& run) { visit(run.record); });
+  };
+}
+
+void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study) {
+  StudyTable table;
+  std::string first;
+  Index count = 0;
+  runs([&](const RunRecord& run) {
+    if (count++ == 0) first = describe_run(run, study);
+    table.add(run);
+  });
+  terminal.print(count == 1 ? first : table.text());
+}
+
+std::string describe_time(const std::vector<Timesheet>& ranks) {
+  const Timesheet total = total_of(ranks);
+  const double all = std::reduce(total.begin(), total.end());
+  if (ranks.size() < 2 || all < static_cast<double>(ranks.size())) return "";
+  std::vector<std::string> shares;
+  for (std::size_t a = 0; a < total.size(); ++a) {
+    shares.push_back(fmt::format("{:.0f}% {}", 100 * total[a] / all, kActivityNames[a]));
+  }
+  return fmt::format("time on {} ranks: {}\n", ranks.size(), join(shares, ", "));
+}
+
+std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settings& study,
+                               Index runs) {
+  const Timesheet total = total_of(ranks);
+  const auto time_in = [&](Activity activity) { return total[static_cast<int>(activity)]; };
+  const double idle = time_in(Activity::kWaiting) + time_in(Activity::kExchanging);
+  if (describe_time(ranks).empty() || idle < std::reduce(total.begin(), total.end()) / 2) return "";
+
+  const Index size = std::ssize(ranks);
+  const Index islands = runs * study.integer("islands").value_or(1);
+  std::string remedy = "a longer --interval or a larger --population would fill it";
+  if (islands < size) {
+    remedy =
+        fmt::format("--islands {} would fill it, or for a slow objective --population {} or more",
+                    ceil_div(size, runs), 4 * ceil_div(size, islands));
+  } else if (runs > 1) {
+    remedy = "more --runs, or fewer ranks, would fill it";
+  }
+  return "the allocation was mostly idle; " + remedy;
+}
+
+}  // namespace skerry

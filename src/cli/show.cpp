@@ -1,0 +1,65 @@
+#include <fcntl.h>
+
+#include "command.hpp"
+#include "format.hpp"
+#include "run_report.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/study/study.hpp"
+
+namespace skerry {
+namespace {
+
+// A job that is running, or was stopped, has a journal that is ahead of its output.
+std::optional<Ledger> read_journal(const Path& output) {
+  try {
+    return Ledger::from_journal(File(journal_path(output), O_RDONLY));
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // there is none, or its job has just finished
+  }
+}
+
+void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
+  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs_in(ledger));
+  call.terminal.print(
+      fmt::format("{} is unfinished: {}\n", printable(path.string()), describe_progress(ledger)));
+  call.terminal.print("unless its job is still running, --resume continues it\n");
+}
+
+void show_results(Call& call, const Path& path) {
+  ResultsReader results(path);
+  Index finished = 0;
+  const RunSource runs = [&](const auto& visit) {
+    while (const auto run = results.next(false)) {
+      finished += run->record.finished() ? 1 : 0;
+      visit(run->record);
+    }
+  };
+  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs);
+
+  const StudyHeader study = results.study();
+  print_summary(call.terminal, runs,
+                Settings::from_toml(study_options(), study.toml, path.string()));
+  call.terminal.print(describe_time(results.ranks()));
+  if (finished < study.runs) {
+    call.terminal.print(fmt::format("unfinished: {} of {} done; --resume continues it\n",
+                                    grouped(finished), counted(study.runs, "run")));
+  }
+}
+
+void show(Call& call) {
+  const Path path = call.arguments[0];
+  if (const auto ledger = read_journal(path)) return show_unfinished(call, path, *ledger);
+  show_results(call, path);
+}
+
+}  // namespace
+
+Command show_command() {
+  static const Options options = {console_options()[0]};
+  return {"show",  "summarise a file, or tell how far its job has come", "FILE.h5", 1,   1,
+          options, "  skerry show run.h5\n  skerry show run.h5 --json",  false,     show};
+}
+
+}  // namespace skerry

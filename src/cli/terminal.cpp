@@ -1,0 +1,100 @@
+#include "terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include "format.hpp"
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr double kFirstRedraw = 0.4;
+constexpr double kFirstLogLine = 5.0;
+constexpr double kLongestSilence = 300.0;
+
+double share_done(const Ledger& ledger) {
+  auto runs = static_cast<double>(ledger.finished_runs());
+  for (const RunProgress& run : ledger.progress()) runs += std::min(run.share, 1.0);
+  return ledger.study().runs > 0 ? runs / static_cast<double>(ledger.study().runs) : 0.0;
+}
+
+void write_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace
+
+std::string describe_progress(const Ledger& ledger) {
+  const Index total = ledger.study().runs;
+  const std::vector<RunProgress> open = ledger.progress();
+  if (total == 0) return counted(ledger.finished_runs(), "run") + " done";
+  if (total > 1 || open.empty()) {
+    return fmt::format("{} of {} done", grouped(ledger.finished_runs()), counted(total, "run"));
+  }
+  const RunProgress& run = open[0];
+  const std::string best = std::isnan(run.best) ? "none yet" : fmt::format("{:.6g}", run.best);
+  return fmt::format("{}, best {}{}", counted(run.evaluations, "evaluation"), best,
+                     run.violation > 0.0 ? " (infeasible)" : "");
+}
+
+// Under mpirun, standard output always looks like a terminal, but standard error never does.
+Terminal::Terminal()
+    : interactive_(isatty(STDERR_FILENO) != 0),
+      next_line_(start_ + (interactive_ ? kFirstRedraw : kFirstLogLine)) {}
+
+void Terminal::print(std::string_view text) {
+  const std::lock_guard lock(mutex_);
+  clear_line();
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+void Terminal::flush() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    fail("cannot write to standard output: {}", std::strerror(errno));
+  }
+}
+
+void Terminal::progress(const Ledger& ledger) {
+  const std::lock_guard lock(mutex_);
+  const Mark mark{now(), share_done(ledger)};
+  if (!first_mark_ && mark.share > 0.0) first_mark_ = mark;  // a resumed job starts part of the way
+  if (quiet_ || mark.time < next_line_) return;
+
+  std::string line = describe_progress(ledger);
+  if (first_mark_ && mark.share > first_mark_->share) {
+    const double pace = (mark.time - first_mark_->time) / (mark.share - first_mark_->share);
+    line += fmt::format(", {:.0f}%, {} left", std::floor(100 * mark.share),
+                        duration(std::ceil(pace * std::max(0.0, 1.0 - mark.share))));
+  }
+  if (interactive_) {
+    write_error("\r\033[K" + line);
+    line_shown_ = true;
+  } else {
+    write_error(fmt::format("[{}] {}\n", duration(std::round(mark.time - start_)), line));
+    next_line_ = mark.time + std::min(mark.time - start_, kLongestSilence);
+  }
+}
+
+void Terminal::note(const std::string& message) {
+  const std::lock_guard lock(mutex_);
+  clear_line();
+  std::fflush(stdout);
+  write_error("skerry: " + printable(message) + '\n');
+}
+
+void Terminal::interrupted(Vault& vault) {
+  if (on_interruption) on_interruption(vault);
+  note(fmt::format(
+      "stopped early by a signal; to continue, repeat the command with --resume --output {}",
+      shell_word(vault.output().string())));
+}
+
+void Terminal::clear_line() {
+  if (std::exchange(line_shown_, false)) write_error("\r\033[K");
+}
+
+}  // namespace skerry

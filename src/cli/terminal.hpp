@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string_view>
+
+#include "skerry/study/console.hpp"
+
+namespace skerry {
+
+// Results on standard output; progress and messages on standard error. On a terminal the progress
+// line is redrawn in place, and in a log it is an occasional plain line.
+class Terminal final : public Console {
+ public:
+  Terminal();
+
+  void print(std::string_view text);
+  // Fails if what was printed could not be written.
+  void flush();
+
+  void progress(const Ledger& ledger) override;
+  void note(const std::string& message) override;
+  void interrupted(Vault& vault) override;
+
+  void hide_progress() { quiet_ = true; }
+  // What to print of a job that a signal has stopped, before the hint on resuming it.
+  std::function<void(Vault&)> on_interruption;
+
+ private:
+  struct Mark {
+    double time;
+    double share;
+  };
+
+  void clear_line();
+
+  std::mutex mutex_;
+  bool interactive_;
+  bool quiet_ = false;
+  bool line_shown_ = false;
+  double start_ = now();
+  double next_line_;
+  std::optional<Mark> first_mark_;
+};
+
+// "evaluations 1,200,000, best 3.2e-05", or "run 12 of 300".
+std::string describe_progress(const Ledger& ledger);
+
+}  // namespace skerry

@@ -1,0 +1,154 @@
+#include "skerry/study/job.hpp"
+
+#include <algorithm>
+
+#include "skerry/core/errors.hpp"
+#include "team.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr double kDefaultCheckpointInterval = 60.0;
+
+template <class T>
+T from_root(World& world, const T& value) {
+  return from_bytes<T>(world.broadcast(to_bytes(value)));
+}
+
+}  // namespace
+
+Options job_options() {
+  using enum Option::Type;
+  using enum Option::Count;
+  Options options = {
+      {"output", kText, kOne, "FILE.h5", "where the result goes; also its checkpoint"},
+      {"resume", kFlag, kOne, "", "continue the output's job, or start it if there is none"},
+      {"overwrite", kFlag, kOne, "", "replace the output if it exists"},
+      {"checkpoint-interval", kNumber, kOne, "S", "seconds between checkpoints (default 60)",
+       above(0)},
+  };
+  for (Option& option : options) option.shapes_result = false;
+  return options;
+}
+
+Options console_options() {
+  return {{.name = "json",
+           .type = Option::Type::kFlag,
+           .help = "print one JSON document",
+           .shapes_result = false},
+          {.name = "quiet",
+           .type = Option::Type::kFlag,
+           .help = "show no progress",
+           .shapes_result = false}};
+}
+
+Job::Job(Session& session, const Settings& settings, bool holds_results)
+    : session_(session),
+      station_(std::make_unique<Station>(session)),
+      output_(settings.text("output").value_or("")) {
+  if (settings.has("output") && output_.empty()) refuse("{} is empty", settings.where("output"));
+  if (settings.flag("resume") && output_.empty()) {
+    refuse("--resume needs --output, to name the job that it continues");
+  }
+  if (session.is_root()) {
+    Office& office = session.office();
+    const std::lock_guard lock(office.mutex);
+    const Vault& vault = office.vault.emplace(
+        Destination{output_, settings.flag("resume"), settings.flag("overwrite"), holds_results});
+    office.checkpoint_interval =
+        settings.number("checkpoint-interval").value_or(kDefaultCheckpointInterval);
+    stored_study_ = vault.stored_study().value_or(StudyHeader{}).toml;
+    finished_before_ = vault.finished_before();
+  }
+  stored_study_ = from_root(session.world(), stored_study_);
+  finished_before_ = from_root(session.world(), finished_before_);
+}
+
+Job::~Job() = default;
+
+void Job::open(const std::shared_ptr<const Problem>& problem) { station_->open(problem); }
+
+void Job::begin(const Settings& resolved, Index runs, Index study_runs) {
+  if (!stored_study_.empty()) {
+    const Settings stored = Settings::from_toml(resolved.options(), stored_study_, output_);
+    if (const Option* changed = resolved.first_difference(stored)) {
+      refuse("cannot resume {}: {} was {}, and is now {}", output_, changed->name,
+             stored.show(changed->name), resolved.show(changed->name));
+    }
+  }
+  session_.world().barrier();  // every rank has accepted its input, and opened its objectives
+  with_vault([&](Vault& vault) { vault.begin({resolved.to_toml(), runs, study_runs}); });
+}
+
+void Job::run(const Runs& runs) {
+  World& world = session_.world();
+  Index unfinished = 0;
+  with_vault([&](Vault&) { unfinished = session_.office().offer(runs.numbers, world.size()); });
+  unfinished = from_root(world, unfinished);
+  if (unfinished == 0) return;
+
+  const Placement placement = place(world.rank(), world.size(), unfinished, runs.least_islands);
+  const auto fabric =
+      placement.team_size > 1 ? world.split(placement.team) : std::make_unique<Fabric>();
+  Sharer sharer(world, placement.pool, [&](Origin origin, const Batch& batch) {
+    station_->evaluate(*station_->open(runs.plan(origin.run).problem), origin, batch, kInfinity);
+  });
+  const bool sharing = placement.pool.has_spare_ranks();
+  if (placement.team) Team(session_, *station_, *fabric, sharing ? &sharer : nullptr, runs).work();
+  if (sharing) sharer.help_until_done(placement.team.has_value());
+  ask_office(session_, {Request::Want::kReceipt});  // so all that we journalled has arrived
+  world.barrier();
+}
+
+std::vector<RunRecord> Job::run(const std::vector<RunPlan>& plans) {
+  const Index first = std::exchange(next_run_, next_run_ + std::ssize(plans));
+  Index least_islands = kMaxIslands;
+  for (const RunPlan& plan : plans) least_islands = std::min(least_islands, plan.layout.islands);
+  run({{first, 1, std::ssize(plans)}, least_islands, [&](Index run) {
+         return plans[run - first];
+       }});
+
+  std::vector<Bytes> stored;
+  with_vault([&](Vault& vault) {
+    for (Index run = first; run < next_run_; ++run) stored.push_back(vault.ledger().record(run));
+  });
+  std::vector<RunRecord> records;
+  for (const Bytes& bytes : from_root(session_.world(), stored)) {
+    records.push_back(from_bytes<RunRecord>(bytes));
+  }
+  return records;
+}
+
+std::vector<Bytes> Job::map(Index count, const std::function<Bytes(Index)>& task) {
+  World& world = session_.world();
+  std::vector<Bytes> results(count);
+  for (Index i = world.rank(); i < count; i += world.size()) {
+    const Doing doing(Activity::kEvaluating);
+    results[i] = task(i);
+  }
+  for (Index i = 0; i < count; ++i)
+    results[i] = world.broadcast(std::move(results[i]), i % world.size());
+  return results;
+}
+
+std::vector<Timesheet> Job::wind_down() {
+  const Timesheet ours = session_.timesheet();
+  station_->close_all();
+  std::vector<Timesheet> ranks;
+  for (const Bytes& bytes : session_.world().gather(to_bytes(ours))) {
+    ranks.push_back(from_bytes<Timesheet>(bytes));
+  }
+  return ranks;
+}
+
+void Job::finish(const Vault::Write& write) {
+  with_vault([&](Vault& vault) { vault.finish(write); });
+}
+
+void Job::with_vault(const std::function<void(Vault&)>& use) {
+  if (!session_.is_root()) return;
+  const std::lock_guard lock(session_.office().mutex);
+  use(*session_.office().vault);
+}
+
+}  // namespace skerry

@@ -1,0 +1,88 @@
+#include <fcntl.h>
+
+#include <map>
+
+#include "shard.hpp"
+#include "skerry/study/study.hpp"
+
+namespace skerry {
+namespace {
+
+struct ShardFile {
+  Path path;
+  Settings study;  // without `shard`
+  Shard shard;
+  Index study_runs;
+  bool complete;
+};
+
+ShardFile inspect(const Path& path) {
+  const ResultsReader results(path);
+  Settings study = Settings::from_toml(study_options(), results.study().toml, path.string());
+  const Shard shard = read_shard(study);
+  study.erase("shard");
+  return {path, study, shard, results.study().study_runs, results.complete()};
+}
+
+void check_match(const ShardFile& first, const ShardFile& other) {
+  if (const Option* option = first.study.first_difference(other.study)) {
+    refuse("{} and {} are of different studies: {} is {} in one and {} in the other",
+           first.path.string(), other.path.string(), option->name, first.study.show(option->name),
+           other.study.show(option->name));
+  }
+  if (first.shard.count != other.shard.count) {
+    refuse("{} is one of {} shards, but {} is one of {}", first.path.string(), first.shard.count,
+           other.path.string(), other.shard.count);
+  }
+}
+
+std::string describe_gaps(const std::map<Index, ShardFile>& files, Index count) {
+  std::vector<std::string> gaps;
+  Index expected = 1;
+  const auto missing_before = [&](Index index) {
+    if (index == expected + 1)
+      gaps.push_back(fmt::format("shard {} of {} is missing", expected, count));
+    if (index > expected + 1)
+      gaps.push_back(fmt::format("shards {} to {} of {} are missing", expected, index - 1, count));
+    expected = index + 1;
+  };
+  for (const auto& [index, file] : files) {
+    missing_before(index);
+    if (!file.complete)
+      gaps.push_back(fmt::format("shard {} ({}) is unfinished", index, file.path.string()));
+  }
+  missing_before(count + 1);
+  return join(gaps, "; ");
+}
+
+}  // namespace
+
+std::string merge_shards(const std::vector<Path>& shards, const Path& output, bool overwrite,
+                         bool partial) {
+  check_output(output, overwrite);
+  std::map<Index, ShardFile> files;
+  for (const Path& path : shards) {
+    const ShardFile file = inspect(path);
+    if (!files.empty()) check_match(files.begin()->second, file);
+    if (const auto [twin, is_new] = files.try_emplace(file.shard.index, file); !is_new) {
+      refuse("{} and {} are both shard {}", twin->second.path.string(), path.string(), twin->first);
+    }
+  }
+  const ShardFile& first = files.begin()->second;
+  std::string gaps = describe_gaps(files, first.shard.count);
+  if (!gaps.empty() && !partial) refuse("{}; add --partial to join what there is", gaps);
+
+  const StagedFile scratch(output);  // beside the output, where there is room for it
+  Ledger ledger({first.study.to_toml(), first.study_runs, first.study_runs},
+                File(scratch.path(), O_RDWR, output.string()));
+  std::vector<Timesheet> ranks;
+  for (const auto& [index, file] : files) {
+    ResultsReader results(file.path);
+    ledger.import(results);
+    for (const Timesheet& times : results.ranks()) ranks.push_back(times);
+  }
+  ledger.publish(output, ranks, overwrite);
+  return gaps;
+}
+
+}  // namespace skerry

@@ -1,0 +1,134 @@
+#include "station.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "office.hpp"
+#include "skerry/core/evaluator.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr std::size_t kMostOpen = 8;
+
+// Seconds of work in one piece. A library gets long pieces, as it may have a high cost per call.
+constexpr double kProgramPiece = 0.002;
+constexpr double kLibraryPiece = 0.1;
+
+constexpr double kWorthJournalling = 0.005;  // a point
+constexpr double kWorthSharing = 0.01;       // a batch
+
+// Reading the clock would show beside a batch this quick, so only some of them are timed.
+constexpr double kQuickBatch = 20e-6;
+constexpr Index kCallsBetweenTimings = 16;
+
+bool any_failed(const Problem& problem, const Batch& batch) {
+  for (Index i = 0; i < batch.size(); ++i) {
+    if (score_outputs(problem, batch.outputs + i * batch.width).failed()) return true;
+  }
+  return false;
+}
+
+std::string describe_failure(const Outcome& outcome) {
+  return outcome.message.empty() ? "the objective gave a value that is not finite"
+                                 : outcome.message;
+}
+
+}  // namespace
+
+std::shared_ptr<OpenProblem> Station::open(const std::shared_ptr<const Problem>& problem) {
+  const auto found = std::ranges::find(open_, problem, &OpenProblem::problem);
+  if (found != open_.end()) {
+    open_.splice(open_.begin(), open_, found);
+  } else {
+    if (open_.size() == kMostOpen) open_.pop_back();
+    open_.push_front(std::make_shared<OpenProblem>(OpenProblem{problem, problem->open()}));
+  }
+  return open_.front();
+}
+
+Index Station::evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline) {
+  const bool quick = open.problem->kind == Problem::Kind::kLibrary && batch.numbers[0] > 0 &&
+                     open.seconds_per_point * static_cast<double>(batch.size()) < kQuickBatch;
+  if (quick && deadline == kInfinity && ++open.untimed_calls % kCallsBetweenTimings != 0) {
+    open.objective->evaluate(batch);
+    return batch.size();
+  }
+
+  Index done = 0;
+  while (done < batch.size()) {
+    Index count = std::min(open.piece, batch.size() - done);
+    if (deadline < kInfinity) {
+      const double time_left = deadline - now();
+      // An island's first point is always tried, so that the run has a result.
+      if (time_left <= 0.0 && batch.numbers[done] > 0) break;
+      count = static_cast<Index>(
+          std::clamp(time_left / open.seconds_per_point, 1.0, static_cast<double>(count)));
+    }
+    evaluate_piece(open, origin, batch.slice(done, count));
+    done += count;
+  }
+  return done;
+}
+
+void Station::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
+  const Problem& problem = *open.problem;
+  const bool program = problem.kind == Problem::Kind::kProgram;
+  const bool first = origin.island == 0 && piece.numbers[0] == 0;
+  if (program || first) {
+    outcomes_.assign(piece.size(), {});
+    piece.outcomes = outcomes_.data();
+  }
+
+  const double start = now();
+  open.objective->evaluate(piece);
+  open.seconds_per_point = std::max(now() - start, 1e-9) / static_cast<double>(piece.size());
+  const double affordable = (program ? kProgramPiece : kLibraryPiece) / open.seconds_per_point;
+  const auto grown = static_cast<double>(std::max(open.piece, 8 * piece.size()));
+  open.piece = static_cast<Index>(std::clamp(affordable, 1.0, grown));
+
+  // The signal that is stopping us may be what made it fail, and then it must not count.
+  if (Session::signalled() && any_failed(problem, piece)) Session::wait_for_the_end();
+
+  Request request;
+  if (program || open.seconds_per_point >= kWorthJournalling) {
+    request.entries = log_entry(problem, origin, piece);
+  }
+  if (first && any_failed(problem, piece.slice(0, 1))) {
+    Entry{Entry::Kind::kFailure, origin.run, 0, describe_failure(outcomes_[0])}.append_to(
+        request.entries);
+  }
+  if (!request.entries.empty()) ask_office(session_, request);
+}
+
+Bytes Station::log_entry(const Problem& problem, Origin origin, const Batch& piece) {
+  const bool program = problem.kind == Problem::Kind::kProgram;
+  std::vector<LoggedEvaluation> log(piece.size());
+  for (Index i = 0; i < piece.size(); ++i) {
+    const auto x = piece.points[i].coordinates();
+    const double* outputs = piece.outputs + i * piece.width;
+    const Score score = score_outputs(problem, outputs);
+    log[i] = {origin.island,
+              piece.numbers[i],
+              {x.begin(), x.end()},
+              {outputs, outputs + piece.width},
+              score.failed() ? kNaN : score.violation,
+              program ? piece.outcomes[i] : Outcome{}};
+    Outcome::Status& status = log[i].outcome.status;
+    if (score.failed() && status == Outcome::Status::kOk) status = Outcome::Status::kFailed;
+  }
+  return entry_of(program ? Entry::Kind::kEvaluations : Entry::Kind::kReplay, origin.run,
+                  origin.island, log);
+}
+
+Index StationRoute::evaluate(const Batch& batch, double deadline) {
+  const double expected = open_.seconds_per_point * static_cast<double>(batch.size());
+  if (sharer_ == nullptr || batch.size() == 1 || expected < kWorthSharing) {
+    return station_.evaluate(open_, origin_, batch, deadline);
+  }
+  const auto [evaluated, seconds] = sharer_->share(origin_, batch, deadline);
+  open_.seconds_per_point = std::max(seconds, 1e-9) / static_cast<double>(evaluated);
+  return evaluated;
+}
+
+}  // namespace skerry

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <list>
+
+#include "skerry/core/problem.hpp"
+#include "skerry/parallel/sharing.hpp"
+#include "skerry/study/session.hpp"
+
+namespace skerry {
+
+// A problem's objective on this rank, with what is known of its speed.
+struct OpenProblem {
+  std::shared_ptr<const Problem> problem;
+  std::unique_ptr<Objective> objective;
+  double seconds_per_point = kInfinity;  // until measured
+  Index piece = 1;                       // the most points that one call gets
+  Index untimed_calls = 0;
+
+  // Whether it is known to be a library so quick that nothing of it is journalled.
+  bool is_quick() const {
+    return problem->kind == Problem::Kind::kLibrary && seconds_per_point < 1e-5;
+  }
+};
+
+// Where a rank evaluates the user's objectives. Slow batches are cut into pieces, so that a time
+// limit holds and each finished piece is journalled at once.
+class Station {
+ public:
+  explicit Station(Session& session) : session_(session) {}
+
+  // The last few stay open, so a worker starts once however many runs it serves.
+  std::shared_ptr<OpenProblem> open(const std::shared_ptr<const Problem>& problem);
+  void close_all() { open_.clear(); }
+
+  // As Route::evaluate.
+  Index evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline);
+
+ private:
+  void evaluate_piece(OpenProblem& open, Origin origin, Batch piece);
+  static Bytes log_entry(const Problem& problem, Origin origin, const Batch& piece);
+
+  Session& session_;
+  std::list<std::shared_ptr<OpenProblem>> open_;  // most recently used first
+  std::vector<Outcome> outcomes_;
+};
+
+// An island's route to the station, or to its pool once its batches are slow enough to share.
+class StationRoute final : public Route {
+ public:
+  // `sharer` is null if there are no spare ranks.
+  StationRoute(Station& station, OpenProblem& open, Origin origin, Sharer* sharer)
+      : station_(station), open_(open), origin_(origin), sharer_(sharer) {}
+
+  Index evaluate(const Batch& batch, double deadline) override;
+
+ private:
+  Station& station_;
+  OpenProblem& open_;
+  Origin origin_;
+  Sharer* sharer_;
+};
+
+}  // namespace skerry

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "office.hpp"
+#include "skerry/islands/archipelago.hpp"
+#include "station.hpp"
+
+namespace skerry {
+
+// One rank of a team that takes runs from the office until there are none left. The team's first
+// rank speaks for it.
+class Team {
+ public:
+  Team(Session& session, Station& station, Fabric& fabric, Sharer* sharer, const Runs& runs)
+      : session_(session), station_(station), fabric_(fabric), sharer_(sharer), runs_(runs) {}
+
+  void work();
+
+ private:
+  bool leads() const { return fabric_.rank() == 0; }
+  std::optional<Ticket> next_ticket();
+  std::optional<Ticket> draw_ticket();
+  void announce(Index run);
+  void run(Ticket ticket);
+  void save_snapshot(Index run, Archipelago& islands);
+  void report_progress(Index run, const RunPlan& plan, const Standing& standing, double seconds);
+  // Sends the entries that have gathered along with the request.
+  Bytes ask(Request request);
+
+  Session& session_;
+  Station& station_;
+  Fabric& fabric_;
+  Sharer* sharer_;
+  const Runs& runs_;
+
+  std::vector<Ticket> hand_;
+  Index played_ = 0;
+  double dealt_at_ = 0.0;
+  Bytes entries_;
+  Index snapshots_served_ = session_.snapshot_calls();
+  Index progress_served_ = session_.progress_calls();
+};
+
+}  // namespace skerry

@@ -1,0 +1,25 @@
+"""Fixtures for the tests that run the real program."""
+
+import os
+import pathlib
+
+import pytest
+
+from support.program import Skerry
+
+
+@pytest.fixture
+def skerry(tmp_path):
+    """The program, run in this test's own folder. Whatever it leaves running is ended."""
+    program = Skerry(tmp_path)
+    yield program
+    program.end_all()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside test data."""
+    folder = os.environ.get("SKERRY_SHARED_DIR")
+    if not folder:
+        pytest.skip("SKERRY_SHARED_DIR is not set")
+    return pathlib.Path(folder).resolve()
