@@ -12,7 +12,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/types.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 constexpr std::size_t kKeptErrors = 2000;
@@ -139,4 +139,4 @@ Ending Child::finish(std::size_t kept) {
   return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), true} : Ending{WEXITSTATUS(status)};
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

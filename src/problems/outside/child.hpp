@@ -4,7 +4,7 @@
 
 #include "warden.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // How a child ended.
 struct Ending {
@@ -63,4 +63,4 @@ class Child {
 // Shortens text to its last `size` bytes.
 void keep_end(std::string& text, std::size_t size);
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -11,6 +11,8 @@
 namespace skerry {
 namespace {
 
+using namespace outside;
+
 namespace fs = std::filesystem;
 
 struct InputFile {

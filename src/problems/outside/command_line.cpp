@@ -9,7 +9,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 namespace fs = std::filesystem;
@@ -139,4 +139,4 @@ void anchor_arguments(std::vector<std::string>& words, const std::vector<std::st
   }
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -4,7 +4,7 @@
 
 #include "spawn.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // Splits at blanks, with a shell's quotes, backslashes and ~/, and nothing else of a shell.
 std::vector<std::string> split_words(std::string_view command);
@@ -16,4 +16,4 @@ Launch prepare_launch(std::vector<std::string> words);
 // run in another. `local` names files that it will find there.
 void anchor_arguments(std::vector<std::string>& words, const std::vector<std::string>& local);
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -7,7 +7,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 constexpr double kSpinSeconds = 1e-4;
@@ -151,4 +151,4 @@ Ending Conversation::finish() {
   return *ending_;
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -6,7 +6,7 @@
 #include "lines.hpp"
 #include "skerry/core/objective.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // What a worker said about some points.
 struct Reply {
@@ -73,4 +73,4 @@ class Conversation {
   Reply reply_;
 };
 
-}  // namespace skerry
+}  // namespace skerry::outside

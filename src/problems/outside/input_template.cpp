@@ -8,7 +8,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 InputTemplate::InputTemplate(std::string_view text, const std::string& origin, const Space& space) {
   std::vector<std::string> names;
@@ -63,4 +63,4 @@ std::string InputTemplate::text_of(const Field& field, double value) {
   return fmt::format(format, value + 0.0);
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

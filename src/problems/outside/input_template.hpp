@@ -4,7 +4,7 @@
 
 #include "skerry/core/space.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // A simulator's input, with {{name}} or {{name:10.4f}} wherever a variable's value belongs.
 class InputTemplate {
@@ -28,4 +28,4 @@ class InputTemplate {
   std::string after_;
 };
 
-}  // namespace skerry
+}  // namespace skerry::outside

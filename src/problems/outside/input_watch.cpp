@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <fstream>
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 namespace fs = std::filesystem;
@@ -107,4 +107,4 @@ std::string InputWatch::idle_state() const {
   return state;
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -2,7 +2,7 @@
 
 #include "child.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // Sees, through /proc, when a child has come back for more input. Lines carry no point numbers, so
 // this is how we know that a worker has said all that it will say about the points it was sent.
@@ -30,4 +30,4 @@ class InputWatch {
   std::string reading_call_;  // how that file begins while it waits
 };
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -8,7 +8,7 @@
 
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 constexpr std::size_t kQuotedBytes = 200;
@@ -123,4 +123,4 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -8,7 +8,7 @@
 #include "skerry/core/types.hpp"
 
 // The lines that pass between us and a program.
-namespace skerry {
+namespace skerry::outside {
 
 // With the fewest digits that read back exactly; a whole number has no decimal point.
 void append_point(std::string& text, std::span<const double> point);
@@ -41,4 +41,4 @@ std::string_view last_line(std::string_view text);
 // Valid UTF-8 without control characters, but for line ends and tabs.
 std::string printable(std::string_view text);
 
-}  // namespace skerry
+}  // namespace skerry::outside

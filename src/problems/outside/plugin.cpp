@@ -13,6 +13,8 @@
 namespace skerry {
 namespace {
 
+using namespace outside;
+
 // A NaN that no arithmetic produces marks the outputs that the plugin has not written.
 constexpr std::uint64_t kUnwrittenBits = 0x7ff8'5ce7'7e57'0001;
 constexpr double kUnwritten = std::bit_cast<double>(kUnwrittenBits);

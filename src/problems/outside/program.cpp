@@ -8,7 +8,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 // How long a signal to the whole job may take to reach this process after it has reached a child.
@@ -72,4 +72,4 @@ Outcome Program::timed_out(std::string_view errors, int exit_code) const {
   return outcome;
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

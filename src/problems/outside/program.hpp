@@ -3,7 +3,7 @@
 #include "child.hpp"
 #include "skerry/problems/outside.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
 // What workers and commands share: the attempts at a point, and the account of a failure.
 class Program : public Objective {
@@ -35,4 +35,4 @@ class Program : public Objective {
   ProgramLimits limits_;
 };
 
-}  // namespace skerry
+}  // namespace skerry::outside

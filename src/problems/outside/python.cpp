@@ -7,6 +7,8 @@
 namespace skerry {
 namespace {
 
+using namespace outside;
+
 constexpr int kCannotLoad = 78;
 constexpr const char* kPythonWorker =
 #include "python_worker.inc"
@@ -34,7 +36,7 @@ Opener python_opener(const std::string& function, const Space& space, ProgramLim
   }
   std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name};
   describe_variables(space, words);
-  return worker_opener(prepare_launch(std::move(words)), limits, kCannotLoad);
+  return launch_opener(prepare_launch(std::move(words)), limits, kCannotLoad);
 }
 
 }  // namespace skerry

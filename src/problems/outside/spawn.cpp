@@ -12,7 +12,7 @@
 
 #include "skerry/core/text.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 std::vector<char*> c_strings(const std::vector<std::string>& strings) {
@@ -128,4 +128,4 @@ void kill_session(pid_t leader) {
   }
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace skerry {
+namespace skerry::outside {
 
 // Returns the result of a system call, or throws its errno.
 int checked(int result, const char* action);
@@ -59,4 +59,4 @@ std::vector<pid_t> session_members(pid_t leader);
 // Also reaches the members that left the leader's process group, as timeout and mpirun make theirs.
 void kill_session(pid_t leader);
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -14,7 +14,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/problems/children.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 // Sleeps until its input, the lifeline, closes. Descriptor 1 is the note, and $1 the scratch
@@ -50,14 +50,6 @@ std::filesystem::path make_scratch() {
 }
 
 }  // namespace
-
-void expect_end() noexcept { ending = true; }
-
-void end_children() noexcept {
-  expect_end();
-  const std::lock_guard lock(wardens_mutex);
-  for (const Warden* warden : wardens) warden->clear_away();
-}
 
 void halt_if_ending() {
   while (ending) pause();
@@ -113,4 +105,11 @@ void Warden::note(pid_t child) {
   std::ignore = pwrite(*note_, line.data(), line.size(), 0);
 }
 
-}  // namespace skerry
+}  // namespace skerry::outside
+
+void skerry::end_children() noexcept {
+  using namespace outside;
+  ending = true;
+  const std::lock_guard lock(wardens_mutex);
+  for (const Warden* warden : wardens) warden->clear_away();
+}

@@ -4,9 +4,9 @@
 
 #include "spawn.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 
-// Blocks for good once expect_end() has been called.
+// Blocks for good once end_children() has been called.
 void halt_if_ending();
 
 // Sees that an objective's child, one at a time, and its scratch folder never outlive this process.
@@ -37,4 +37,4 @@ class Warden {
   pid_t child_ = 0;
 };
 
-}  // namespace skerry
+}  // namespace skerry::outside

@@ -7,7 +7,7 @@
 #include "program.hpp"
 #include "skerry/core/errors.hpp"
 
-namespace skerry {
+namespace skerry::outside {
 namespace {
 
 // Slower points gain nothing from travelling together, and alone each has its own time and errors.
@@ -119,12 +119,13 @@ class Worker final : public Program {
 
 }  // namespace
 
-Opener worker_opener(const Launch& launch, ProgramLimits limits, std::optional<int> refusal_code) {
+Opener launch_opener(const Launch& launch, ProgramLimits limits, std::optional<int> refusal_code) {
   return [=] { return std::make_unique<Worker>(launch, limits, refusal_code); };
 }
 
-Opener worker_opener(const std::string& command, ProgramLimits limits) {
-  return worker_opener(prepare_launch(split_words(command)), limits, std::nullopt);
-}
+}  // namespace skerry::outside
 
-}  // namespace skerry
+skerry::Opener skerry::worker_opener(const std::string& command, ProgramLimits limits) {
+  using namespace outside;
+  return launch_opener(prepare_launch(split_words(command)), limits, std::nullopt);
+}
