@@ -1,0 +1,161 @@
+"""The look that all figures share."""
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from numpy.typing import ArrayLike
+
+from ..document import Chart, number, shortened
+from ..files import Floats
+
+WIDTH = 4.6  # inches
+# Okabe and Ito's palette, without its pale yellow. Dashes and markers carry the same information.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK = COLOURS = (
+    "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222",
+)
+GREY = "#999999"
+DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)))
+MARKERS = "os^Dv<P>Xp*"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+SETTINGS: Any = {
+    "font.size": 8.5, "axes.titlesize": 9.5, "axes.titleweight": "bold",
+    "axes.titlelocation": "left", "legend.fontsize": 8, "legend.frameon": False,
+    "legend.labelspacing": 0.3, "legend.handlelength": 2.4, "legend.handletextpad": 0.5,
+    "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,
+    "axes.grid": True, "axes.axisbelow": True, "grid.color": "#e9e9e9", "grid.linewidth": 0.5,
+    "xtick.major.width": 0.6, "ytick.major.width": 0.6, "lines.linewidth": 1.3,
+    "lines.markersize": 3.6, "axes.formatter.useoffset": False,
+    "text.parse_math": False, "text.usetex": False,  # a $ in a name is a dollar sign
+    "svg.fonttype": "none", "svg.hashsalt": "skerry", "pdf.fonttype": 42, "savefig.dpi": 300,
+}
+UNDATED: dict[str, dict[str, None]] = {
+    "svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {},
+}
+
+
+def render(chart: Chart, formats: Sequence[str]) -> list[bytes]:
+    """The same chart gives the same bytes."""
+    images = []
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        if list(formats) == ["svg"]:  # its viewer draws the text, with fonts of its own
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = chart.draw()
+        for kind in formats:
+            out = io.BytesIO()
+            figure.savefig(out, format=kind, metadata=UNDATED[kind])
+            images.append(out.getvalue())
+    return images
+
+
+def new_axes(title: str, x: str, y: str, height: float = 3.2) -> Axes:
+    axes = Figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
+    axes.set(xlabel=shortened(x, 56), ylabel=shortened(y, 42))
+    axes.figure.suptitle(shortened(title, 50), x=0.01, ha="left", weight="bold", size=9.5)
+    return axes
+
+
+def line_style(place: int) -> dict[str, Any]:
+    """Markers are staggered, so that lines which coincide can still be told apart."""
+    return {
+        "color": COLOURS[place % len(COLOURS)],
+        "linestyle": DASHES[place // len(COLOURS) % len(DASHES)],
+        "marker": MARKERS[place % len(MARKERS)],
+        "markevery": (0.02 + place * 0.067 % 0.2, 0.22),
+        "markeredgewidth": 0,
+        "zorder": 3 - place / 1000,
+    }
+
+
+def add_legend(axes: Axes, lines: Sequence[Any], names: Sequence[str]) -> None:
+    """Beside the plot if the names are short, and otherwise below it."""
+    figure = axes.figure
+    names = [shortened(name, 60) for name in names]
+    longest = max(map(len, names))
+    if longest <= 14:
+        axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
+        figure.set_figheight(max(figure.get_figheight(), 0.7 + 0.155 * len(names)))
+        return
+    columns = 2 if longest <= 26 else 1
+    room = 0.146 * math.ceil(len(names) / columns) + 0.1
+    figure.set_figheight(figure.get_figheight() - 0.3 + room)
+    share = room / figure.get_figheight()
+    figure.get_layout_engine().set(rect=(0, share, 1, 1 - share))
+    figure.legend(lines, names, loc="lower center", ncol=columns, borderpad=0)
+
+
+def power_of_ten(exponent: float) -> str:
+    if exponent in (0, 1, 2):
+        return str(10 ** int(exponent))
+    return "10" + str(int(exponent)).translate(SUPERSCRIPTS)
+
+
+def log_x(axes: Axes, start: float, end: float) -> None:
+    axes.set(xscale="log", xlim=(min(start, end / 10), end * 1.08))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: power_of_ten(round(math.log10(x)))))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def whole_x(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: number(x, ",.0f")))
+
+
+class Scale:
+    """A value axis: logarithmic if the values are not negative and span a factor of 30.
+
+    A logarithmic one puts zeros, and values up to `floor`, on a labelled shelf below the rest.
+    Calling it gives a value's position; one that is not finite has none.
+    """
+
+    def __init__(self, values: ArrayLike, floor: float = 0.0) -> None:
+        shown = np.ravel(np.asarray(values, dtype=float))
+        shown = shown[np.isfinite(shown)]
+        above = shown[shown > floor]
+        self.floor = floor
+        self.has_shelf = len(above) < len(shown)
+        self.logarithmic = bool(
+            len(above) and shown.min() >= 0
+            and above.max() / 30 > (max(floor, 0) or above.min() if self.has_shelf else above.min())
+        )
+        if self.logarithmic:
+            lowest = floor if floor > 0 and self.has_shelf else above.min()
+            self.low, self.high = math.floor(math.log10(lowest)), math.ceil(math.log10(above.max()))
+            self.shelf = self.low - 0.07 * (self.high - self.low) if floor == 0 else self.low
+
+    def __call__(self, values: ArrayLike) -> Floats:
+        shown = np.where(np.isfinite(values), values, np.nan)
+        if not self.logarithmic:
+            return shown
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(shown <= self.floor, self.shelf, np.log10(shown))
+
+    def apply(self, axis: Any) -> None:
+        if not self.logarithmic:
+            axis.set_major_locator(MaxNLocator(5))
+            return
+        span = self.high - self.low
+        steps = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+        lowest = self.shelf + 0.12 * span if self.has_shelf else self.low
+        ticks = {tick: power_of_ten(tick) for tick in steps if lowest <= tick <= self.high}
+        vertical = axis.axis_name == "y"
+        if self.has_shelf:
+            ticks[self.shelf] = "≤" + _short(self.floor) if self.floor > 0 else "0"
+            rule = axis.axes.axhline if vertical else axis.axes.axvline
+            rule(self.shelf, color=GREY, linewidth=0.6, linestyle=":")
+        axis.set_ticks(list(ticks), list(ticks.values()))
+        limits = (self.shelf if self.has_shelf else self.low) - span / 30, self.high + span / 50
+        axis.axes.set(**{"ylim" if vertical else "xlim": limits})
+
+
+def _short(value: float) -> str:
+    exponent = math.log10(value)
+    return power_of_ten(exponent) if exponent.is_integer() else number(value, ".2g")

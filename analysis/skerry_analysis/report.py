@@ -1,0 +1,67 @@
+"""Decides what a report on some files holds, and writes it as one HTML page."""
+
+import base64
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from .document import Chart, Page
+from .files import RESULTS, InputError, format_of
+from .pages.run import run_page, settings_section, time_section
+from .pages.study import study_page
+from .plots.style import render
+from .results import Results
+from .study import TOLERANCE, Study
+
+GENERATOR = '<meta name="generator" content="skerry_analysis">'
+MOST_CHARTS = 24  # in one section
+MOST_CELLS = 60_000  # in one table
+
+
+def build_pages(
+    paths: Sequence[Path], reference: str | None = None, tolerance: float = TOLERANCE,
+    run: int | None = None,
+) -> list[Page]:
+    formats = {path: format_of(path) for path in paths}
+    pages = []
+    if found := [path for path, kind in formats.items() if kind == RESULTS]:
+        pages += _results_pages(Results(found), reference, tolerance, run)
+    return pages
+
+
+def _results_pages(
+    results: Results, reference: str | None, tolerance: float, run: int | None
+) -> list[Page]:
+    runs = results.runs
+    if runs.empty:
+        raise InputError(f"{results.sources[0].path}: it holds no run yet; --resume continues it")
+    if run is not None:
+        pages = [run_page(results, run)]
+    elif len(runs) == 1 or (runs["stopped"] == "unfinished").all():
+        pages = [run_page(results, int(runs["run"][runs["evaluations"].idxmax()]))]
+    else:
+        study = Study(results, reference, tolerance)
+        pages = [study_page(study)]
+        if len(study.cases) == 1:
+            pages.append(run_page(results, int(study.runs["run"][study.loss.argmin()])))
+            pages[-1].subject = f"The best run · {pages[-1].subject}"
+    pages[-1].sections += [*time_section(results), settings_section(results)]
+    return pages
+
+
+def to_html(pages: Sequence[Page]) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters["image"] = _data_url
+    template, css = ((files(__package__) / f"report.{kind}").read_text("utf-8")
+                     for kind in ("html", "css"))
+    return environment.from_string(template).render(
+        pages=pages, css=css, generator=GENERATOR, most_charts=MOST_CHARTS, most_cells=MOST_CELLS
+    )
+
+
+def _data_url(chart: Chart) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(*render(chart, ["svg"])).decode()

@@ -1,0 +1,167 @@
+"""The results of `skerry run`, as tidy data frames."""
+
+import bisect
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .files import RESULTS, Floats, InputError, attributes, opened, read_table
+
+BLOCK_ROWS = 1 << 19
+RUN_COLUMNS = (
+    "run problem dimension instance shifted maximize constraints optimum algorithm parameters "
+    "migration islands population interval seed stopped best error feasible violation "
+    "evaluations failed generations seconds x_offset"
+).split()
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file. Its runs are numbered from `first_run`, so that numbers are unique over files."""
+
+    path: Path
+    version: str
+    toml: str
+    settings: dict[str, Any]
+    planned_runs: int
+    first_run: int
+
+    def variable_names(self, dimension: int) -> list[str]:
+        named = [variable.get("name") for variable in self.settings.get("variable", [])]
+        named += [None] * (dimension - len(named))
+        return [name or f"x{place}" for place, name in enumerate(named[:dimension], 1)]
+
+
+@dataclass(frozen=True)
+class History:
+    """A run's best point so far, at each improvement."""
+
+    run: int
+    evaluations: Floats
+    best: Floats
+    violation: Floats
+
+
+class Results:
+    """One or more results files. `runs` is read at once and the other tables when first used."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.sources: list[Source] = []
+        frames = []
+        first_run = 0
+        for path in paths:
+            with opened(path) as file:
+                root = attributes(file)
+                if root["format"] != RESULTS:
+                    raise InputError(f"{path}: a model file; load it on its own")
+                runs = read_table(file["runs"])
+                runs = runs[RUN_COLUMNS + [name for name in runs if name not in RUN_COLUMNS]]
+                toml = root["study"]
+                source = Source(
+                    path, root["skerry_version"], toml, tomllib.loads(toml),
+                    int(root["planned_runs"]), first_run,
+                )
+            frames.append(runs.assign(run=runs["run"] + first_run, file=len(self.sources)))
+            self.sources.append(source)
+            first_run += int(runs["run"].max()) + 1 if len(runs) else 0
+        self.runs: pd.DataFrame = pd.concat(frames, ignore_index=True)
+
+    @cached_property
+    def trace(self) -> pd.DataFrame:
+        """Each island's best, mean and diversity by generation."""
+        return self.table("trace")
+
+    @cached_property
+    def improvements(self) -> pd.DataFrame:
+        """Each run's best so far, by evaluations."""
+        return self.table("improvements")
+
+    @cached_property
+    def migrations(self) -> pd.DataFrame:
+        """The best migrant that an island received in each recorded exchange."""
+        return self.table("migrations")
+
+    @cached_property
+    def evaluations(self) -> pd.DataFrame:
+        """Every logged call of a costly objective."""
+        return self.table("evaluations")
+
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        """The seconds that each MPI rank spent on each activity."""
+        frames = []
+        for number, source in enumerate(self.sources):
+            with opened(source.path) as file:
+                frames.append(read_table(file["ranks"]).assign(file=number))
+        return pd.concat(frames, ignore_index=True)
+
+    @cached_property
+    def solutions(self) -> pd.DataFrame:
+        """A row for each variable, counted from 1, of each run's best point."""
+        frames = []
+        for number, source in enumerate(self.sources):
+            runs = self.runs[self.runs["file"] == number]
+            each = runs[["run", "x_offset"]].loc[runs.index.repeat(runs["dimension"])]
+            variable = each.groupby("run").cumcount()
+            with opened(source.path) as file:
+                x = file["solutions/x"][:][(each["x_offset"] + variable).to_numpy()]
+            frames.append(pd.DataFrame({"run": each["run"], "variable": variable + 1, "x": x}))
+        return pd.concat(frames, ignore_index=True)
+
+    def row(self, run: int) -> pd.Series:
+        rows = self.runs[self.runs["run"] == run]
+        if rows.empty:
+            span = f"{self.runs['run'].min()} to {self.runs['run'].max()}"
+            raise InputError(f"there is no run {run}; the runs are numbered {span}")
+        return rows.iloc[0]
+
+    def best_point(self, run: int) -> tuple[Floats, Floats]:
+        """The variables and the constraint values."""
+        row = self.row(run)
+        earlier = self.runs[(self.runs["file"] == row["file"]) & (self.runs["run"] < run)]
+        start = int(earlier["constraints"].sum())
+        with opened(self.sources[row["file"]].path) as file:
+            x = file["solutions/x"][row["x_offset"]:row["x_offset"] + row["dimension"]]
+            return x, file["solutions/constraints"][start:start + row["constraints"]]
+
+    def table(self, name: str, run: int | None = None) -> pd.DataFrame:
+        """A table such as "trace". Given a run, only its rows are read."""
+        sources = self.sources if run is None else [self.sources[self.row(run)["file"]]]
+        frames = []
+        for source in sources:
+            with opened(source.path) as file:
+                rows = slice(None)
+                if run is not None:
+                    column, own = file[name]["run"], run - source.first_run
+                    rows = slice(bisect.bisect_left(column, own), bisect.bisect_right(column, own))
+                frame = read_table(file[name], rows, without=("x", "constraints"))
+                frame.insert(0, "run", frame.pop("run") + source.first_run)
+            frames.append(frame)
+        return pd.concat(frames, ignore_index=True)
+
+    def histories(self) -> Iterator[History]:
+        """The improvements of one run after another, in bounded memory."""
+        for source in self.sources:
+            with opened(source.path) as file:
+                group = file["improvements"]
+                start, total = 0, len(group["run"])
+                while start < total:
+                    last_run = group["run"][min(start + BLOCK_ROWS, total) - 1]
+                    rows = slice(start, bisect.bisect_right(group["run"], last_run, lo=start + 1))
+                    runs = group["run"][rows] + source.first_run
+                    columns = [group[key][rows] for key in ("evaluations", "best", "violation")]
+                    edges = [0, *(np.flatnonzero(np.diff(runs)) + 1), len(runs)]
+                    for a, b in zip(edges, edges[1:]):
+                        yield History(int(runs[a]), *(column[a:b] for column in columns))
+                    start = rows.stop
+
+
+def load(path: str | Path, *more: str | Path) -> Results:
+    """Reads one or more results files."""
+    return Results([Path(each) for each in (path, *more)])
