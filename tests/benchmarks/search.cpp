@@ -1,0 +1,216 @@
+// The optimisers' own speed, in CPU nanoseconds an evaluation, over whole runs with tracing on.
+//   benchmark_search [teaching|pagmo|catalogue|migrations|bbob [ALGORITHM]]
+#include <cmath>
+#include <ctime>
+#include <map>
+
+#include "peer.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/islands/archipelago.hpp"
+#include "skerry/problems/bbob.hpp"
+#include "skerry/problems/classic.hpp"
+
+namespace skerry::benchmarks {
+namespace {
+
+constexpr Index kPopulation = 40;
+
+// Empty for all.
+using Only = std::string_view;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+// The fastest of at least two runs, and of as many as fit in 15 ms. A run returns its evaluations.
+double nanoseconds_each(const std::function<Index()>& run) {
+  double fastest = kInfinity;
+  const double start = cpu_seconds();
+  for (Index runs = 0; runs < 2 || cpu_seconds() < start + 0.015; ++runs) {
+    const double before = cpu_seconds();
+    const auto evaluations = static_cast<double>(run());
+    fastest = std::min(fastest, 1e9 * (cpu_seconds() - before) / evaluations);
+  }
+  return fastest;
+}
+
+Problem classic(std::string_view name, Index dimension) {
+  const auto& function = *std::ranges::find(classic_functions(), name, &ClassicFunction::name);
+  return classic_problem(function, dimension, 1, true);
+}
+
+// The papers' 1000, or fewer where a generation is long.
+Index generations_for(Index dimension, Index population = kPopulation) {
+  return std::clamp<Index>(2'000'000 / (dimension * population), 50, 1000);
+}
+
+double time_ours(const Recipe& recipe, const Problem& problem, Index generations) {
+  Limits limits;
+  limits.generations = generations;
+  const RunPlan plan{std::make_shared<Problem>(problem), lay_out(recipe, problem.space.dimension()),
+                     limits};
+  return nanoseconds_each([&plan] { return run_alone(plan).evaluations; });
+}
+
+double time_pagmo(const std::string& algorithm, const Problem& problem, PeerObjective objective) {
+  const Index generations = generations_for(problem.space.dimension());
+  return nanoseconds_each(
+      [&] { return run_pagmo(algorithm, problem, objective, kPopulation, generations); });
+}
+
+std::string summary(const std::vector<double>& ratios) {
+  double logs = 0.0;
+  for (const double ratio : ratios) logs += std::log(ratio);
+  return fmt::format("geometric mean {:.1f}x, least {:.1f}x",
+                     std::exp(logs / static_cast<double>(ratios.size())), std::ranges::min(ratios));
+}
+
+bool passes_over(Only only, std::string_view name) { return !only.empty() && only != name; }
+
+void teaching_beside_pagmo(Only only) {
+  fmt::print("\nThe TLBO family beside pagmo's DE: our ns, pagmo's ns, ratio\n");
+  for (const std::string name : {"tlbo", "etlbo", "cg-tlbo"}) {
+    if (passes_over(only, name)) continue;
+    std::vector<double> ratios;
+    for (const char* function : {"rastrigin", "rosenbrock"}) {
+      fmt::print("{:8} {:11}", name, function);
+      for (const Index d : {10, 30, 1000}) {
+        const Problem problem = classic(function, d);
+        const double ours = time_ours(Recipe::of(name), problem, generations_for(d));
+        const double theirs = time_pagmo("de", problem, PeerObjective::kItsOwn);
+        ratios.push_back(theirs / ours);
+        fmt::print(" | D={} {:5.1f} {:5.0f} {:4.1f}x", d, ours, theirs, theirs / ours);
+      }
+      fmt::print("\n");
+    }
+    fmt::print("{:8} {}\n", name, summary(ratios));
+  }
+}
+
+void same_beside_pagmo(Only only) {
+  fmt::print(
+      "\nBeside pagmo's same algorithm: our ns, ratio (ratio when pagmo calls our function)\n");
+  std::map<std::string, std::vector<double>> own;
+  std::map<std::string, std::vector<double>> borrowed;
+  for (const std::string name : {"de", "pso", "ga", "abc", "cmaes"}) {
+    if (passes_over(only, name)) continue;
+    for (const char* function : {"rastrigin", "rosenbrock", "ackley", "griewank"}) {
+      fmt::print("{:6} {:11}", name, function);
+      for (const Index d : {10, 30, 100, 1000}) {
+        if (name == "cmaes" && d > 100) continue;
+        const Problem problem = classic(function, d);
+        const double ours =
+            time_ours(Recipe::of(name, {}, kPopulation), problem, generations_for(d));
+        const double ratio = time_pagmo(name, problem, PeerObjective::kItsOwn) / ours;
+        const double like = time_pagmo(name, problem, PeerObjective::kOurs) / ours;
+        for (const std::string& key : {name, std::string("all")}) {
+          own[key].push_back(ratio);
+          borrowed[key].push_back(like);
+        }
+        fmt::print(" | D={} {:5.1f} {:4.1f}x ({:4.1f}x)", d, ours, ratio, like);
+      }
+      fmt::print("\n");
+    }
+    fmt::print("{:6} {} ({})\n", name, summary(own[name]), summary(borrowed[name]));
+  }
+  if (only.empty()) fmt::print("all    {} ({})\n", summary(own["all"]), summary(borrowed["all"]));
+}
+
+struct Size {
+  Index dimension;
+  Index population;
+};
+
+// As the method runs by default, its islands sharing the population; NaN if they cannot.
+double time_at(const Method& method, const std::string& update, Size size) {
+  // Pairwise forces and full covariances would take minutes at these sizes.
+  const bool paper = std::ranges::count(parameter_names(method), "update") > 0;
+  if (size.population > 1000 && (method.name == "gsa" || !paper)) return kNaN;
+  const Recipe recipe = Recipe::of(method.name, {{"update", update, "benchmark"}},
+                                   std::max<Index>(2, size.population / method.islands));
+  try {
+    return time_ours(recipe, classic("rastrigin", size.dimension),
+                     generations_for(size.dimension, size.population));
+  } catch (const InputError&) {
+    return kNaN;
+  }
+}
+
+void catalogue_beside_de(Only only) {
+  const std::vector<Size> sizes = {{2, 5},     {2, 40},    {10, 40},     {37, 23},
+                                   {101, 333}, {1000, 40}, {10'000, 20}, {13, 5000}};
+  for (const std::string update : {"batch", "sequential"}) {
+    fmt::print("\nRastrigin, update={}: ns (times DE's), for D x population\n{:8}", update, "");
+    std::vector<double> de;
+    for (const Size size : sizes) {
+      fmt::print("{:>14}", fmt::format("{} x {}", size.dimension, size.population));
+      de.push_back(time_at(find_method("de"), update, size));
+    }
+    for (const Method& method : methods()) {
+      if (passes_over(only, method.name)) continue;
+      if (update != "batch" && std::ranges::count(parameter_names(method), "update") == 0) continue;
+      fmt::print("\n{:8}", method.name);
+      for (std::size_t k = 0; k < sizes.size(); ++k) {
+        const double ns = method.name == "de" ? de[k] : time_at(method, update, sizes[k]);
+        fmt::print("{:>14}", std::isnan(ns) ? "-" : fmt::format("{:.0f} ({:.1f})", ns, ns / de[k]));
+      }
+    }
+    fmt::print("\n");
+  }
+}
+
+void migrations(Only only) {
+  const std::string name = only.empty() ? "de" : std::string(only);
+  fmt::print("\n{} on Rastrigin, D=30, islands of 20: ns, exchanging every 1 / 10 generations\n",
+             name);
+  for (const std::string& migration : migration_names()) {
+    fmt::print("{:8}", migration);
+    for (const Index islands : {2, 16, 256}) {
+      Recipe recipe = Recipe::of(name, {}, 20);
+      recipe.islands = islands;
+      recipe.migration = find_migration(migration);
+      fmt::print(" | {} islands", islands);
+      for (const Index interval : {1, 10}) {
+        recipe.interval = interval;
+        fmt::print(" {:5.1f}",
+                   time_ours(recipe, classic("rastrigin", 30), generations_for(30, 20 * islands)));
+      }
+    }
+    fmt::print("\n");
+  }
+}
+
+void bbob(Only only) {
+  const std::string name = only.empty() ? "de" : std::string(only);
+  fmt::print("\n{} on BBOB functions 1 to 24: ns, with the instance's set-up\n", name);
+  for (const Index d : {10, 40}) {
+    fmt::print("D={}", d);
+    for (Index f = 1; f <= kBbobFunctions; ++f) {
+      fmt::print(" {:3.0f}",
+                 time_ours(Recipe::of(name), bbob_problem(f, d, 1), generations_for(d)));
+    }
+    fmt::print("\n");
+  }
+}
+
+}  // namespace
+}  // namespace skerry::benchmarks
+
+int main(int argc, char** argv) try {
+  using namespace skerry::benchmarks;
+  const std::vector<std::pair<Only, void (*)(Only)>> parts = {{"teaching", teaching_beside_pagmo},
+                                                              {"pagmo", same_beside_pagmo},
+                                                              {"catalogue", catalogue_beside_de},
+                                                              {"migrations", migrations},
+                                                              {"bbob", bbob}};
+  const Only part = argc > 1 ? argv[1] : "";
+  const Only algorithm = argc > 2 ? argv[2] : "";
+  if (!algorithm.empty()) skerry::find_method(algorithm);
+  if (std::ranges::all_of(parts, [&](const auto& p) { return passes_over(part, p.first); })) {
+    skerry::refuse("choose from teaching, pagmo, catalogue, migrations and bbob");
+  }
+  for (const auto& [name, run] : parts) {
+    if (!passes_over(part, name)) run(algorithm);
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "benchmark_search: %s\n", error.what());
+  return 2;
+}
