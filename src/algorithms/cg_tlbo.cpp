@@ -114,14 +114,12 @@ class CgTlbo final : public Teaching {
   void learn_in_group(const Search& search) {
     const Index trials = group_trials(search.population.size());
     const Index round = variant_.batch_size(trials);
-    for (Index done = 0; done < trials; done += round) {
-      tutor_worst(search, round, [&](ConstRow w, Index best, Row trial) {
-        const ConstRow b = search.population.x[best];
-        if (!variant_.paper()) return leap(search, w, b, trial);
-        const double r1 = search.random.uniform();
-        search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (b[j] - w[j]); });
-      });
-    }
+    tutor_worst(search, trials, round, [&](ConstRow w, Index best, Row trial) {
+      const ConstRow b = search.population.x[best];
+      if (!variant_.paper()) return leap(search, w, b, trial);
+      const double r1 = search.random.uniform();
+      search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (b[j] - w[j]); });
+    });
   }
 
   double learning_ = 0.5;

@@ -19,15 +19,13 @@ class Coach final : public Teaching {
   void step(const Search& search) override {
     const Index n = search.population.size();
     const Index round = variant_.batch_size(ceil_div(n, kRounds));
-    for (Index done = 0; done < n; done += round) {
-      tutor_worst(search, std::min(round, n - done), [&](ConstRow w, Index best, Row trial) {
-        const ConstRow g = best_known(search, best);
-        if (!variant_.paper()) return leap(search, w, g, trial);
-        const double r1 = search.random.uniform();
-        const double tf = teaching_factor(search.random);
-        search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (g[j] - tf * w[j]); });
-      });
-    }
+    tutor_worst(search, n, round, [&](ConstRow w, Index best, Row trial) {
+      const ConstRow g = best_known(search, best);
+      if (!variant_.paper()) return leap(search, w, g, trial);
+      const double r1 = search.random.uniform();
+      const double tf = teaching_factor(search.random);
+      search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (g[j] - tf * w[j]); });
+    });
   }
 };
 

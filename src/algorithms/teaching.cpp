@@ -1,10 +1,31 @@
 #include "teaching.hpp"
 
 namespace skerry {
+namespace {
+
+Index worse(const Scores& f, Index a, Index b) {
+  return a + ((b - a) & -static_cast<Index>(ranks_before(f, a, b)));
+}
+
+}  // namespace
+
+void WorstMember::reset(const Scores& f) {
+  const Index n = std::ssize(f);
+  for (Index i = 0; i < n; ++i) winners_[n + i] = i;
+  for (Index k = n - 1; k > 0; --k) winners_[k] = worse(f, winners_[2 * k], winners_[2 * k + 1]);
+}
+
+void WorstMember::update(const Scores& f, Index changed) {
+  Index winner = changed;
+  for (Index k = std::ssize(f) + changed; k > 1; k >>= 1) {
+    winners_[k >> 1] = winner = worse(f, winner, winners_[k ^ 1]);
+  }
+}
 
 void Teaching::prepare(const Search& search) {
   trials_ = Population(search.dimension(), search.population.size());
   order_.resize(search.population.size());
+  worst_ = WorstMember(search.population.size());
 }
 
 ConstRow Teaching::best_known(const Search& search, Index island_best) {

@@ -6,6 +6,24 @@
 
 namespace skerry {
 
+// As in a stable sort.
+inline bool ranks_before(const Scores& f, Index a, Index b) {
+  return (f[a] < f[b]) | ((f[a] <= f[b]) & (a < b));
+}
+
+// Follows the worst member as scores change, in a knock-out tournament that the worse one wins.
+class WorstMember {
+ public:
+  explicit WorstMember(Index n = 0) : winners_(2 * n) {}
+
+  void reset(const Scores& f);
+  void update(const Scores& f, Index changed);
+  Index index() const { return winners_[1]; }
+
+ private:
+  std::vector<Index> winners_;  // match k is between the winners of 2 k and 2 k + 1
+};
+
 // What TLBO, ETLBO's coach and CG-TLBO have in common. Every move is greedy and clamped to the box.
 class Teaching : public Algorithm {
  public:
@@ -21,22 +39,22 @@ class Teaching : public Algorithm {
   // Each member moves towards a random classmate, or away if it is the better of the two.
   void learner_phase(const Search& search);
 
-  // One trial for each of the `count` worst members: build(worst, index of the best, trial).
+  // `trials` in all, `round` at a time, each for one of the members that are then worst:
+  // build(worst, index of the best, trial).
   template <class Build>
-  void tutor_worst(const Search& search, Index count, Build build) {
+  void tutor_worst(const Search& search, Index trials, Index round, Build build) {
+    if (round == 1) return tutor_singly(search, trials, build);
     Population& members = search.population;
     const Index last = members.size() - 1;
-    if (count == 1) {
-      order_[0] = members.best();
-      order_[last] = members.worst();
-    } else {
+    for (Index done = 0; done < trials; done += round) {
+      const Index count = std::min(round, trials - done);
       rank(members.f, order_);
-    }
-    for (Index i = 0; i < count; ++i) build(members.x[order_[last - i]], order_[0], trials_.x[i]);
-    search.evaluate(trials_, count);
-    for (Index i = 0; i < count; ++i) {
-      const Index slot = order_[last - i];
-      if (trials_.f[i] < members.f[slot]) members.set(slot, trials_.x[i], trials_.f[i]);
+      for (Index i = 0; i < count; ++i) build(members.x[order_[last - i]], order_[0], trials_.x[i]);
+      search.evaluate(trials_, count);
+      for (Index i = 0; i < count; ++i) {
+        const Index slot = order_[last - i];
+        if (trials_.f[i] < members.f[slot]) members.set(slot, trials_.x[i], trials_.f[i]);
+      }
     }
   }
 
@@ -51,7 +69,24 @@ class Teaching : public Algorithm {
   Population trials_;
 
  private:
+  template <class Build>
+  void tutor_singly(const Search& search, Index trials, Build build) {
+    Population& members = search.population;
+    Index best = members.best();
+    worst_.reset(members.f);
+    for (Index done = 0; done < trials; ++done) {
+      const Index slot = worst_.index();
+      build(members.x[slot], best, trials_.x[0]);
+      const Score f = search.evaluate(trials_.x[0]);
+      if (members.f[slot] <= f) continue;
+      members.set(slot, trials_.x[0], f);
+      if (ranks_before(members.f, slot, best)) best = slot;
+      worst_.update(members.f, slot);
+    }
+  }
+
   std::vector<Index> order_;
+  WorstMember worst_;
 };
 
 }  // namespace skerry

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace skerry {
 namespace {
 
 constexpr Index kMostCounted = 192;
+constexpr int kMostDigitBits = 11;
 constexpr double kLargestNumber = 1e150;
 
 bool same_violation(std::span<const Score> f) {
@@ -38,6 +40,68 @@ void rank_by_counting(std::span<const Score> f, std::span<Index> order) {
   // Equal values have equal counts, and take the places that follow in index order.
   std::array<std::uint8_t, kMostCounted> taken{};
   for (Index i = 0; i < n; ++i) order[ahead[i] + taken[ahead[i]]++] = i;
+}
+
+struct Keyed {
+  std::uint64_t key;
+  Index index;
+};
+
+// A word that orders as the number does.
+std::uint64_t key_of(double x) {
+  const auto bits = std::bit_cast<std::int64_t>(x + 0.0);  // -0 becomes 0
+  return static_cast<std::uint64_t>(bits ^
+                                    ((bits >> 63) | std::numeric_limits<std::int64_t>::min()));
+}
+
+// One stable pass of a radix sort.
+template <class Digit>
+void distribute(std::span<const Keyed> from, std::span<Keyed> to, int bits, Digit digit) {
+  std::array<std::uint32_t, 1 << kMostDigitBits> next;
+  const auto used = std::span(next).first(std::size_t{1} << bits);
+  std::ranges::fill(used, 0);
+  for (const Keyed item : from) ++next[digit(item)];
+  std::exclusive_scan(used.begin(), used.end(), used.begin(), 0U);
+  for (const Keyed item : from) to[next[digit(item)]++] = item;
+}
+
+// Stable. Two digits of the keys' range part nearly all of them, and what they leave together is
+// sorted again within its own range, so a converged population with a few strays costs little more.
+void radix_sort(std::span<Keyed> items, std::span<Keyed> spare) {
+  std::uint64_t least = items[0].key;
+  std::uint64_t most = least;
+  for (const Keyed item : items) {
+    least = std::min(least, item.key);
+    most = std::max(most, item.key);
+  }
+  if (least == most) return;
+  if (items.size() == 2) {
+    if (items[0].key == most) std::swap(items[0], items[1]);
+    return;
+  }
+  const int bits = std::min(kMostDigitBits, static_cast<int>(std::bit_width(items.size())));
+  const int dropped = std::max(0, static_cast<int>(std::bit_width(most - least)) - 2 * bits);
+  const auto cell = [least, dropped](Keyed item) { return (item.key - least) >> dropped; };
+  spare = spare.first(items.size());
+  distribute(items, spare, bits, [=](Keyed item) { return cell(item) & ((1U << bits) - 1); });
+  distribute(spare, items, bits, [=](Keyed item) { return cell(item) >> bits; });
+
+  for (std::size_t first = 0, end = 1; first < items.size(); first = end++) {
+    while (end < items.size() && cell(items[end]) == cell(items[first])) ++end;
+    if (end - first > 1) radix_sort(items.subspan(first, end - first), spare);
+  }
+}
+
+void rank_by_radix(std::span<const Score> f, std::span<Index> order) {
+  thread_local std::vector<Keyed> storage;  // it grows in the first generation only
+  storage.resize(std::max(storage.size(), 2 * f.size()));
+  const auto items = std::span(storage).first(f.size());
+  const auto spare = std::span(storage).last(f.size());
+  for (Index i = 0; i < std::ssize(f); ++i) items[i] = {key_of(f[i].value), i};
+  radix_sort(items, spare);
+  for (Keyed& item : items) item.key = key_of(f[item.index].violation);
+  radix_sort(items, spare);
+  std::ranges::transform(items, order.begin(), &Keyed::index);
 }
 
 double capped(double x) { return std::clamp(x, -kLargestNumber, kLargestNumber); }
@@ -77,7 +141,8 @@ Score worst_unfailed(std::span<const Score> f) {
 
 void rank(std::span<const Score> f, std::span<Index> order) {
   if (f.empty()) return;
-  if (std::ssize(f) <= kMostCounted && same_violation(f)) return rank_by_counting(f, order);
+  if (std::ssize(f) > kMostCounted) return rank_by_radix(f, order);
+  if (same_violation(f)) return rank_by_counting(f, order);
   order = order.first(f.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [f](Index a, Index b) { return f[a] == f[b] ? a < b : f[a] < f[b]; });

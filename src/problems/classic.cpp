@@ -90,13 +90,6 @@ double rastrigin(Shifted z) {
   return sum(z.dimension(), [z](Index j) { return square(z[j]) + 10.0 * (1.0 - cos_turns(z[j])); });
 }
 
-double ackley(Shifted z) {
-  const auto n = static_cast<double>(z.dimension());
-  const double cosines = sum(z.dimension(), [z](Index j) { return cos_turns(z[j]); });
-  const double bowl = std::exp(-0.2 * std::sqrt(sphere(z) / n));
-  return 20.0 * (1.0 - bowl) + (std::numbers::e - std::exp(cosines / n));
-}
-
 template <double (*kFormula)(Shifted), bool kNoisy = false>
 class Classic final : public Objective {
  public:
@@ -108,6 +101,34 @@ class Classic final : public Objective {
     for (Index i = 0; i < local.size(); ++i) {
       const double noise = kNoisy ? to_unit(mix(local.stream, local.numbers[i])) : -0.0;
       local.outputs[i] = kFormula({local.points[i], offset}) + noise;
+    }
+  }
+
+ private:
+  Point offset_;
+};
+
+// The exponentials are taken for a pack of points at once; their lanes do not affect one another.
+class Ackley final : public Objective {
+ public:
+  explicit Ackley(Point offset) : offset_(std::move(offset)) {}
+
+  [[gnu::flatten]] void evaluate(const Batch& batch) override {
+    const auto n = static_cast<double>(batch.points.dimension());
+    for (Index first = 0; first < batch.size(); first += kLanes) {
+      const Index count = std::min(kLanes, batch.size() - first);
+      Pack squares(0.0);
+      Pack cosines(0.0);
+      for (Index i = 0; i < count; ++i) {
+        const Shifted z(batch.points[first + i], *offset_);
+        const Pack ripple(sum(z.dimension(), [z](Index j) { return cos_turns(z[j]); }));
+        squares = xsimd::select(lanes_below(i, 0), squares, Pack(sphere(z)));
+        cosines = xsimd::select(lanes_below(i, 0), cosines, ripple);
+      }
+      const Pack bowl = 1.0 - xsimd::exp(-0.2 * xsimd::sqrt(squares / n));
+      const Pack ripples = 1.0 - xsimd::exp(cosines / n - 1.0);
+      const auto values = lanes_of(20.0 * bowl + std::numbers::e * ripples);
+      std::copy_n(values.begin(), count, batch.outputs + first);
     }
   }
 
@@ -156,7 +177,7 @@ const std::vector<ClassicFunction>& classic_functions() {
       // Its optimum is off centre already, and it has lower values outside its box.
       {"schwefel226", "deceptive, with its optimum near a corner", 500, 420.968746359982, -418.9828872724337, false, false, make<Classic<schwefel226>>},
       {"rastrigin", "a bowl with a grid of local minima", 5.12, 0, 0, true, false, make<Classic<rastrigin>>},
-      {"ackley", "a funnel in a rippled plain", 32, 0, 0, true, false, make<Classic<ackley>>},
+      {"ackley", "a funnel in a rippled plain", 32, 0, 0, true, false, make<Ackley>},
       {"griewank", "a bowl with coupled ripples", 600, 0, 0, true, false, make<Griewank>},
   };
   // clang-format on

@@ -10,14 +10,13 @@ class Block {
  public:
   explicit Block(Index dimension)
       : buffers_{Points(dimension, capacity(dimension)), Points(dimension, capacity(dimension))},
-        z_(buffers_[0]) {}
+        z_(buffers_[0]),
+        values_(capacity(dimension)) {}
 
   static Index capacity(Index dimension) { return dimension <= 2048 ? 16 : 1; }
 
-  void load(PointsView x, double* values) {
-    z_ = x;
-    values_ = values;
-  }
+  void load(PointsView x) { z_ = x; }
+  double value_of(Index i) const { return (*values_)(i); }
 
   Index dimension() const { return z_.dimension(); }
   // i / (D - 1) for the coordinates i of pack j.
@@ -42,6 +41,22 @@ class Block {
     });
   }
 
+  // As map, for a formula cut into short stages, which the processor overlaps far better than one
+  // long chain. Each is stage(pack, what the stage before gave, j).
+  template <class... Stage>
+  [[gnu::flatten]] Block& map_in_stages(Stage... stages) {
+    const PointsView z = z_;
+    Points& images = advance();
+    const auto pass = [&](auto stage) {
+      for (Index i = 0; i < z.size(); ++i) {
+        const Row image = images[i];
+        image.assign([&](Index j) { return stage(z[i][j], image[j], j); });
+      }
+    };
+    (pass(stages), ...);
+    return *this;
+  }
+
   Block& minus(const Point& origin) {
     return map([o = *origin](Pack z, Index j) { return z - o[j]; });
   }
@@ -59,13 +74,19 @@ class Block {
   // Sets each point's value to formula(z, its value so far).
   template <class Formula>
   [[gnu::flatten]] Block& update(Formula formula) {
-    for (Index i = 0; i < z_.size(); ++i) values_[i] = formula(z_[i], values_[i]);
+    for (Index i = 0; i < z_.size(); ++i) (*values_)(i) = formula(z_[i], (*values_)(i));
     return *this;
   }
 
   template <class Formula>
   Block& value(Formula formula) {
     return update([formula](ConstRow z, double) { return formula(z); });
+  }
+
+  // Replaces each pack of values by formula(pack).
+  template <class Formula>
+  [[gnu::flatten]] void map_values(Formula formula) {
+    for (Index j = 0; j * kLanes < z_.size(); ++j) (*values_)[j] = formula((*values_)[j]);
   }
 
  private:
@@ -77,7 +98,7 @@ class Block {
 
   std::array<Points, 2> buffers_;
   PointsView z_;
-  double* values_ = nullptr;
+  Point values_;  // a coordinate for each point
 };
 
 }  // namespace skerry::bbob

@@ -20,27 +20,32 @@ Pack either(Mask condition, double a, double b) {
   return xsimd::select(condition, Pack(a), Pack(b));
 }
 
-// T_osz
-Pack oscillating(Pack v) {
-  const Pack h = log_magnitude(v) * kTurns;
+constexpr auto kLogStage = [](Pack v, Pack, Index) { return log_magnitude(v); };
+constexpr auto kGrowStage = [](Pack v, Pack exponent, Index) { return v * xsimd::exp(exponent); };
+
+// T_osz(v) is v times the exponential of this, where h = ln |v|.
+constexpr auto kWaveStage = [](Pack v, Pack h, Index) {
   const Mask positive = v > Pack(0.0);
-  const Pack waves =
-      sin_turns(h * either(positive, 10.0, 5.5)) + sin_turns(h * either(positive, 7.9, 3.1));
-  return v * xsimd::exp(0.049 * waves);
-}
+  return 0.049 * (sin_turns(h * either(positive, 10.0 * kTurns, 5.5 * kTurns)) +
+                  sin_turns(h * either(positive, 7.9 * kTurns, 3.1 * kTurns)));
+};
 
-double oscillating(double v) { return lanes_of(oscillating(Pack(v)))[0]; }
+Block& oscillate(Block& z) { return z.map_in_stages(kLogStage, kWaveStage, kGrowStage); }
 
-Block& oscillate(Block& z) {
-  return z.map([](Pack v, Index) { return oscillating(v); });
+// Replaces each value v, which is not negative, by T_osz(v)^power.
+void oscillate_values(double power, Block& z) {
+  z.map_values([power](Pack v) {
+    const Pack h = log_magnitude(v);
+    return xsimd::select(v > Pack(0.0), xsimd::exp(power * (h + kWaveStage(v, h, 0))), v);
+  });
 }
 
 // T_asy
 Block& skew(double beta, Block& z) {
-  return z.map([beta, &z](Pack v, Index j) {
-    const Pack root = xsimd::sqrt(xsimd::max(v, Pack(0.0)));
-    return v * xsimd::exp(beta * z.ramp(j) * root * log_magnitude(v));
-  });
+  const auto exponent = [beta, &z](Pack v, Pack h, Index j) {
+    return beta * z.ramp(j) * xsimd::sqrt(xsimd::max(v, Pack(0.0))) * h;
+  };
+  return z.map_in_stages(kLogStage, exponent, kGrowStage);
 }
 
 // The columns of L(a) Q.
@@ -127,7 +132,7 @@ Formula attractive_sector(const Instance& p) {
   return [o = p.minimizer(), m = twisted(p, 10.0)](Block& z) {
     z.minus(o).times(m);
     z.map([&](Pack v, Index j) { return v * either(v * (*o)[j] > Pack(0.0), 100.0, 1.0); });
-    z.value([](ConstRow v) { return std::pow(oscillating(squares(v)), 0.9); });
+    oscillate_values(0.9, z.value(squares));
   };
 }
 
@@ -190,7 +195,8 @@ Formula sharp_ridge(const Instance& p) {
 Formula different_powers(const Instance& p) {
   return [o = p.minimizer(), r = Matrix(p.r())](Block& z) {
     z.minus(o).times(r);
-    z.map([&z](Pack v, Index j) { return v * xsimd::exp(2.0 * z.ramp(j) * log_magnitude(v)); });
+    z.map_in_stages(
+        kLogStage, [&z](Pack, Pack h, Index j) { return 2.0 * z.ramp(j) * h; }, kGrowStage);
     z.value([](ConstRow v) { return std::sqrt(squares(v)); });
   };
 }
@@ -229,12 +235,16 @@ Formula weierstrass(const Instance& p) {
 template <int kCondition>
 Formula schaffer(const Instance& p) {
   return [o = p.minimizer(), r = Matrix(p.r()), lq = Matrix(stretched_q(p, kCondition))](Block& z) {
-    skew(0.5, z.minus(o).times(r)).times(lq).value([](ConstRow v) {
-      const double total = sum(v.dimension() - 1, [v](Index j) {
-        const Pack q = square(v[j]) + square(next(v, j));
-        const Pack wave = sin_turns(50.0 * kTurns * xsimd::exp(0.1 * log_magnitude(q)));
-        return xsimd::sqrt(xsimd::sqrt(q)) * (1.0 + square(wave));
-      });
+    skew(0.5, z.minus(o).times(r)).times(lq).transform([](ConstRow v, Row q) {
+      q.assign([v](Index j) { return square(v[j]) + square(next(v, j)); });
+    });
+    z.map_in_stages(
+        kLogStage, [](Pack, Pack h, Index) { return xsimd::exp(0.1 * h); },
+        [](Pack q, Pack root, Index) {
+          return xsimd::sqrt(xsimd::sqrt(q)) * (1.0 + square(sin_turns(50.0 * kTurns * root)));
+        });
+    z.value([](ConstRow v) {
+      const double total = sum(v.dimension() - 1, [v](Index j) { return v[j]; });
       return std::pow(total / (size(v) - 1.0), 2);
     });
   };
@@ -295,7 +305,7 @@ Formula gallagher(const Instance& p) {
       });
       return 10.0 - 10.0 * std::exp(fold_lanes(highest, larger));
     });
-    z.update([](ConstRow, double depth) { return std::pow(oscillating(depth), 2); });
+    oscillate_values(2.0, z);
   };
 }
 

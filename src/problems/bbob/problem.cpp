@@ -28,11 +28,10 @@ class Bbob final : public Objective {
     const Index capacity = bbob::Block::capacity(batch.points.dimension());
     for (Index first = 0; first < batch.size(); first += capacity) {
       const PointsView x = batch.points.slice(first, std::min(capacity, batch.size() - first));
-      double* values = batch.outputs + first;
-      block_.load(x, values);
+      block_.load(x);
       formula_(block_);
       for (Index i = 0; i < x.size(); ++i) {
-        values[i] = values[i] + penalty_ * trespass(x[i]) + optimum_;
+        batch.outputs[first + i] = block_.value_of(i) + penalty_ * trespass(x[i]) + optimum_;
       }
     }
   }
