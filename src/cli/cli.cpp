@@ -122,11 +122,11 @@ void dispatch(Session& session, Terminal& terminal, std::vector<std::string> wor
 
 }  // namespace
 
-Settings Call::with_study_file(const std::string& path) const {
+Settings Call::with_study_file(const std::string& path, const Options& options) const {
   const std::string text =
       session.world().broadcast(session.is_root() ? read_file(path, kLargestStudyFile) : "");
   if (text.starts_with("\x89HDF")) refuse("{} is an HDF5 file, not a study file in TOML", path);
-  Settings settings = Settings::from_toml(flags.options(), text, path);
+  Settings settings = Settings::from_toml(options, text, path);
   settings.overlay(flags);
   return settings;
 }

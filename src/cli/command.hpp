@@ -18,7 +18,11 @@ struct Call {
   Settings flags;
 
   // The settings of a study file, which rank 0 reads for all, with the flags laid over them.
-  Settings with_study_file(const std::string& path) const;
+  Settings with_study_file(const std::string& path) const {
+    return with_study_file(path, flags.options());
+  }
+  // As above, for a file that may hold more options than this command has flags.
+  Settings with_study_file(const std::string& path, const Options& options) const;
 };
 
 struct Command {

@@ -8,9 +8,9 @@ namespace skerry {
 namespace {
 
 void print_results(Terminal& terminal, const Ledger& ledger, bool json) {
-  if (json) return print_runs_as_json(terminal, runs_in(ledger));
-  print_summary(terminal, runs_in(ledger),
-                Settings::from_toml(study_options(), ledger.study().toml, "the study"));
+  const Settings study = Settings::from_toml(study_options(), ledger.study().toml, "the study");
+  if (json) return print_runs_as_json(terminal, runs_in(ledger), study);
+  print_summary(terminal, runs_in(ledger), study);
 }
 
 void fail_if_any_run_has_no_point(const Ledger& ledger) {
@@ -33,6 +33,7 @@ void run(Call& call) {
       call.arguments.empty() ? call.flags : call.with_study_file(call.arguments[0]);
   const bool json = settings.flag("json");
   Terminal& terminal = call.terminal;
+  terminal.reserve_output();
   if (settings.flag("quiet")) terminal.hide_progress();
   terminal.on_interruption = [&terminal, json](Vault& vault) {
     print_results(terminal, vault.ledger(), json);

@@ -1,10 +1,20 @@
 #include "json.hpp"
 #include "run_report.hpp"
+#include "skerry/study/variables.hpp"
 
 namespace skerry {
 namespace {
 
-Json to_json(const RunRecord& run) {
+Json by_name(const std::vector<Variable>& named, const std::vector<double>& x) {
+  Json::object_t values;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const auto word = word_for(named[i], x[i]);
+    values.emplace_back(named[i].name, word ? Json(*word) : Json(x[i]));
+  }
+  return values;
+}
+
+Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
   Json json = {{"problem", run.problem},
                {"dimension", run.dimension},
                {"instance", run.instance},
@@ -24,16 +34,18 @@ Json to_json(const RunRecord& run) {
     json["violation"] = run.violation;
     json["constraints"] = run.constraints;
   }
+  if (!named.empty() && named.size() == run.x.size()) json["variables"] = by_name(named, run.x);
   return json;
 }
 
 }  // namespace
 
-void print_runs_as_json(Terminal& terminal, const RunSource& runs) {
+void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study) {
+  const std::vector<Variable> named = declared_variables(study);
   terminal.print("{\"runs\":[");
   const char* separator = "\n";
   runs([&](const RunRecord& run) {
-    terminal.print(separator + to_text(to_json(run)));
+    terminal.print(separator + to_text(to_json(run, named)));
     separator = ",\n";
   });
   terminal.print("\n]}\n");

@@ -14,7 +14,7 @@ using RunSource = std::function<void(const std::function<void(const RunRecord&)>
 RunSource runs_in(const Ledger& ledger);
 
 // The document of --json.
-void print_runs_as_json(Terminal& terminal, const RunSource& runs);
+void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study);
 
 // One run in full, or a study as a row for each problem and algorithm.
 void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study);

@@ -6,6 +6,7 @@
 #include "run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
+#include "skerry/study/variables.hpp"
 
 namespace skerry {
 namespace {
@@ -24,6 +25,14 @@ std::string list_numbers(const std::vector<double>& numbers) {
   return join(texts, " ");
 }
 
+void add_point(const std::vector<double>& x, const std::vector<Variable>& named, Rows& rows) {
+  if (named.size() != x.size()) return rows.push_back({"x", list_numbers(x)});
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const std::string value = word_for(named[i], x[i]).value_or(fmt::format("{:.8g}", x[i]));
+    rows.push_back({i == 0 ? "x" : "", printable(named[i].name + " = " + value)});
+  }
+}
+
 std::string describe_stop(const RunRecord& run) {
   if (run.stopped == "target") return "reached the target";
   if (run.stopped == "time-limit") return "reached the time limit";
@@ -32,7 +41,7 @@ std::string describe_stop(const RunRecord& run) {
   return run.finished() ? "spent its budget" : "unfinished";
 }
 
-std::string describe_run(const RunRecord& run, const Settings& /*study*/) {
+std::string describe_run(const RunRecord& run, const Settings& study) {
   std::string islands = counted(run.islands, "island");
   if (run.islands > 1) islands += fmt::format(" ({} migration)", run.migration);
   Rows rows = {
@@ -51,7 +60,7 @@ std::string describe_run(const RunRecord& run, const Settings& /*study*/) {
                        run.violation)});
     }
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
-    rows.push_back({"x", list_numbers(run.x)});
+    add_point(run.x, declared_variables(study), rows);
     if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
   }
   rows.push_back(

@@ -21,7 +21,11 @@ std::optional<Ledger> read_journal(const Path& output) {
 }
 
 void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
-  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs_in(ledger));
+  if (call.flags.flag("json")) {
+    return print_runs_as_json(
+        call.terminal, runs_in(ledger),
+        Settings::from_toml(study_options(), ledger.study().toml, path.string()));
+  }
   call.terminal.print(
       fmt::format("{} is unfinished: {}\n", printable(path.string()), describe_progress(ledger)));
   call.terminal.print("unless its job is still running, --resume continues it\n");
@@ -36,11 +40,11 @@ void show_results(Call& call, const Path& path) {
       visit(run->record);
     }
   };
-  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs);
-
   const StudyHeader study = results.study();
-  print_summary(call.terminal, runs,
-                Settings::from_toml(study_options(), study.toml, path.string()));
+  const Settings settings = Settings::from_toml(study_options(), study.toml, path.string());
+  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs, settings);
+
+  print_summary(call.terminal, runs, settings);
   call.terminal.print(describe_time(results.ranks()));
   if (finished < study.runs) {
     call.terminal.print(fmt::format("unfinished: {} of {} done; --resume continues it\n",

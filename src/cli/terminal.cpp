@@ -1,5 +1,6 @@
 #include "terminal.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,14 +47,20 @@ Terminal::Terminal()
     : interactive_(isatty(STDERR_FILENO) != 0),
       next_line_(start_ + (interactive_ ? kFirstRedraw : kFirstLogLine)) {}
 
+void Terminal::reserve_output() {
+  const std::lock_guard lock(mutex_);
+  std::FILE* copy = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+  if (copy != nullptr && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) out_ = copy;
+}
+
 void Terminal::print(std::string_view text) {
   const std::lock_guard lock(mutex_);
   clear_line();
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fwrite(text.data(), 1, text.size(), out_);
 }
 
 void Terminal::flush() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+  if (std::fflush(out_) != 0 || std::ferror(out_) != 0) {
     fail("cannot write to standard output: {}", std::strerror(errno));
   }
 }
@@ -82,7 +89,7 @@ void Terminal::progress(const Ledger& ledger) {
 void Terminal::note(const std::string& message) {
   const std::lock_guard lock(mutex_);
   clear_line();
-  std::fflush(stdout);
+  std::fflush(out_);
   write_error("skerry: " + printable(message) + '\n');
 }
 

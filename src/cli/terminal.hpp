@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -15,6 +16,8 @@ class Terminal final : public Console {
  public:
   Terminal();
 
+  // Keeps standard output for print(): what a plugin writes there goes to standard error.
+  void reserve_output();
   void print(std::string_view text);
   // Fails if what was printed could not be written.
   void flush();
@@ -36,6 +39,7 @@ class Terminal final : public Console {
   void clear_line();
 
   std::mutex mutex_;
+  std::FILE* out_ = stdout;
   bool interactive_;
   bool quiet_ = false;
   bool line_shown_ = false;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "own_problems.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
 #include "skerry/problems/bbob.hpp"
 #include "skerry/problems/classic.hpp"
 #include "skerry/store/results.hpp"
+#include "skerry/study/variables.hpp"
+#include "starts.hpp"
 
 namespace skerry {
 namespace {
@@ -28,11 +31,34 @@ void add_bbob(const std::string& name, const std::string& where, std::vector<std
   for (Index f = first; f <= last; ++f) names.push_back(fmt::format("bbob:{}", f));
 }
 
+bool starts_a_problem(const std::string& piece) {
+  const auto prefix = [](const std::string& name) { return name.substr(0, name.find(':')); };
+  return std::ranges::any_of(
+      problem_catalogue(), [&](const auto& entry) { return prefix(entry.first) == prefix(piece); });
+}
+
+// A comma in a command is part of it, unless another problem follows and the flag came only once.
+std::vector<std::string> split_problems(std::string_view given, bool repeated) {
+  std::vector<std::string> names;
+  std::size_t start = 0;
+  for (std::size_t comma = given.find(','); comma != given.npos;
+       comma = given.find(',', comma + 1)) {
+    const std::string_view name = trim(given.substr(start, comma - start));
+    const std::string next(trim(given.substr(comma + 1, given.find(',', comma + 1) - comma - 1)));
+    if (is_own_problem(name) && (repeated || !starts_a_problem(next))) continue;
+    names.emplace_back(name);
+    start = comma + 1;
+  }
+  names.emplace_back(trim(given.substr(start)));
+  return names;
+}
+
 std::vector<std::string> problem_names(const Settings& settings) {
   if (!settings.has("problem")) refuse("--problem is missing; `skerry list` names the problems");
   std::vector<std::string> names;
-  for (const std::string& given : settings.texts("problem")) {
-    for (const std::string& name : split(given, ',')) {
+  const std::vector<std::string> texts = settings.texts("problem");
+  for (const std::string& given : texts) {
+    for (const std::string& name : split_problems(given, texts.size() > 1)) {
       if (name == "bbob" || name.starts_with("bbob:")) {
         add_bbob(name, settings.where("problem"), names);
       } else {
@@ -43,7 +69,7 @@ std::vector<std::string> problem_names(const Settings& settings) {
   return names;
 }
 
-Problem built_in_problem(const Settings& settings, const ProblemChoice& choice) {
+Problem usual_problem(const Settings& settings, const ProblemChoice& choice) {
   if (choice.name.starts_with("bbob:")) {
     return bbob_problem(*parse_integer(choice.name.substr(5)), choice.dimension, choice.instance);
   }
@@ -56,29 +82,6 @@ Problem built_in_problem(const Settings& settings, const ProblemChoice& choice) 
            suggest(choice.name, known));
   }
   return classic_problem(*found, choice.dimension, choice.instance, settings.flag("shift"));
-}
-
-void set_bounds(const Settings& settings, const std::string& name, double Variable::*bound,
-                std::vector<Variable>& variables) {
-  const std::vector<double> values = settings.numbers(name);
-  if (values.size() > 1 && values.size() != variables.size()) {
-    refuse("{} has {} values, but the dimension is {}; give one value, or one for each variable",
-           settings.where(name), values.size(), variables.size());
-  }
-  for (std::size_t i = 0; i < variables.size() && !values.empty(); ++i) {
-    variables[i].*bound = values[i % values.size()];
-  }
-}
-
-void set_integers(const Settings& settings, std::vector<Variable>& variables) {
-  for (const std::string& given : settings.texts("integer")) {
-    const Index number = parse_integer(given).value_or(0);
-    if (number < 1 || number > std::ssize(variables)) {
-      refuse("{} is \"{}\"; the variables are counted from 1 to {}", settings.where("integer"),
-             given, variables.size());
-    }
-    variables[number - 1].integer = true;
-  }
 }
 
 // A built-in function's optimum is known only while the user's variables can reach it and no
@@ -94,31 +97,51 @@ bool keeps_optimum(const Problem& problem, const Space& space) {
   return true;
 }
 
+Problem built_in_problem(const Settings& settings, const ProblemChoice& choice) {
+  Problem problem = usual_problem(settings, choice);
+  for (const char* option : {"constraints", "equalities"}) {
+    if (settings.integer(option).value_or(0) == 0) continue;
+    refuse("{}: {} has no constraints", settings.where(option), choice.name);
+  }
+  problem.maximize = settings.flag("maximize");
+  Space space = read_space(settings, problem.space.variables());
+  if (problem.maximize || !keeps_optimum(problem, space)) problem.optimum.reset();
+  problem.space = std::move(space);
+  return problem;
+}
+
+void fill_dimension(Settings& settings, const std::vector<std::string>& names) {
+  const std::optional<Index> implied = implied_dimension(settings);
+  if (!implied && !settings.has("dimension") && std::ranges::any_of(names, is_own_problem)) {
+    refuse(
+        "the variables are missing: give --dimension, --lower and --upper, or a list of bounds "
+        "in each of the last two, or [[variable]] tables in a study file");
+  }
+  settings.fill("dimension", std::to_string(implied.value_or(kDefaultDimension)));
+}
+
 }  // namespace
 
 Options problem_options() {
-  return {
+  const Options choice = {
       {"problem", kText, kRepeated, "P[,P...]",
-       "a built-in function, such as rastrigin, bbob:8 or bbob:1-24"},
+       "built in, such as rastrigin or bbob:1-24; or your python:FILE.py, command:CMD, worker:CMD "
+       "or plugin:LIB.so"},
       {"dimension", kInteger, kList, "D[,D...]", "the number of variables",
        closed(1, kMaxDimension)},
       {"instance", kInteger, kList, "I[,I...]",
        "which optimum of a shifted or BBOB function, such as 1-15", closed(1, 200'000)},
       {"shift", kFlag, kOne, "", "move a classic function's optimum away from the centre"},
-      {"lower", kNumber, kList, "V[,V...]", "lower bounds: one value, or one for each variable"},
-      {"upper", kNumber, kList, "V[,V...]", "upper bounds"},
-      {"integer", kText, kList, "I[,I...]", "variables, counted from 1, that take whole values"},
-      {"constraints", kInteger, kOne, "M",
-       "the objective returns M more values, feasible where <= 0", closed(0, 100'000)},
       {"maximize", kFlag, kOne, "", "seek the largest value"},
   };
+  return under_headings(
+      {{"", choice}, {"", variable_options()}, {"", own_problem_options()}, {"", start_options()}});
 }
 
 std::vector<ProblemChoice> choose_problems(Settings& settings) {
   const std::vector<std::string> names = problem_names(settings);
-  const Index bounds =
-      std::max(std::ssize(settings.texts("lower")), std::ssize(settings.texts("upper")));
-  settings.fill("dimension", std::to_string(bounds > 1 ? bounds : kDefaultDimension));
+  refuse_unused_options(settings, names);
+  fill_dimension(settings, names);
   settings.fill("instance", "1");
   const std::vector<Index> dimensions = settings.integers("dimension");
   const std::vector<Index> instances = settings.integers("instance");
@@ -126,29 +149,20 @@ std::vector<ProblemChoice> choose_problems(Settings& settings) {
     refuse("the study has more than {} runs", kMaxRuns);
   }
 
+  const auto starts = std::make_shared<const Starts>(settings);
   std::vector<ProblemChoice> choices;
   for (const std::string& name : names) {
     for (const Index dimension : dimensions) {
-      for (const Index instance : instances) choices.push_back({name, dimension, instance});
+      for (const Index instance : instances) choices.push_back({name, dimension, instance, starts});
     }
   }
   return choices;
 }
 
 std::shared_ptr<const Problem> make_problem(const Settings& settings, const ProblemChoice& choice) {
-  Problem problem = built_in_problem(settings, choice);
-  if (settings.integer("constraints").value_or(0) > 0) {
-    refuse("{}: {} has no constraints", settings.where("constraints"), choice.name);
-  }
-  problem.maximize = settings.flag("maximize");
-
-  std::vector<Variable> variables = problem.space.variables();
-  set_bounds(settings, "lower", &Variable::lower, variables);
-  set_bounds(settings, "upper", &Variable::upper, variables);
-  set_integers(settings, variables);
-  Space space(std::move(variables));
-  if (problem.maximize || !keeps_optimum(problem, space)) problem.optimum.reset();
-  problem.space = std::move(space);
+  Problem problem = is_own_problem(choice.name) ? own_problem(settings, choice)
+                                                : built_in_problem(settings, choice);
+  if (choice.starts) problem.starts = choice.starts->fitted_to(problem);
   return std::make_shared<Problem>(std::move(problem));
 }
 
@@ -159,6 +173,7 @@ std::vector<std::pair<std::string, std::string>> problem_catalogue() {
                            fmt::format("{}; box +-{}", function.summary, function.half_width));
   }
   catalogue.emplace_back("bbob:F", "function F, from 1 to 24, of the BBOB suite; box +-5");
+  std::ranges::copy(own_problem_catalogue(), std::back_inserter(catalogue));
   return catalogue;
 }
 

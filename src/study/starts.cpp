@@ -1,0 +1,147 @@
+#include "starts.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "skerry/core/errors.hpp"
+#include "skerry/core/text.hpp"
+#include "skerry/study/study.hpp"
+#include "skerry/study/variables.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr Index kNoColumn = -1;
+
+bool is_hdf5(const std::string& path) {
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\x89HDF";
+}
+
+// Each variable's column: by name where both sides have names, and otherwise in order.
+std::vector<Index> match_columns(const TableHeader& header, Index width, const Space& space) {
+  const bool by_name = header.named && (!space.variables()[0].name.empty() || header.find("x1"));
+  if (!by_name && width != space.dimension()) {
+    refuse("{} has points of {} values, but the dimension is {}", header.source, width,
+           space.dimension());
+  }
+  std::vector<Index> columns;
+  for (Index i = 0; i < space.dimension(); ++i) {
+    const Variable& variable = space.variables()[i];
+    if (!by_name) {
+      columns.push_back(i);
+    } else if (variable.lower == variable.upper) {
+      columns.push_back(header.find(space.name(i)).value_or(kNoColumn));
+    } else {
+      columns.push_back(header.require(space.name(i), ", which a starting point needs"));
+    }
+  }
+  return columns;
+}
+
+}  // namespace
+
+Options start_options() {
+  using enum Option::Type;
+  using enum Option::Count;
+  return {
+      {"start", kText, kRepeated, "FILE",
+       "points to try first: a CSV's rows, or an earlier result's best"},
+      {"decimal", kText, kOne, "point|comma",
+       "the decimal mark of that CSV, if its cells cannot tell"},
+      {"encoding", kText, kOne, "E", "the encoding of that CSV, if it is not UTF-8"},
+  };
+}
+
+Starts::Starts(const Settings& settings) {
+  for (const std::string& path : settings.texts("start")) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path, settings.text("output").value_or(""), ignored)) {
+      refuse("{}: {} is also the output; choose another, or use --resume to continue a run",
+             settings.where("start"), path);
+    }
+    if (path == "-" || std::filesystem::is_other(path, ignored)) {
+      refuse("{}: {} must be a plain file, since every rank reads it", settings.where("start"),
+             path);
+    }
+    const TableOptions options{
+        settings.text("encoding").value_or(""), {}, settings.text("decimal").value_or("")};
+    files_.push_back(is_hdf5(path) ? read_results(path) : read_csv(path, options));
+  }
+}
+
+Starts::File Starts::read_csv(const std::string& path, const TableOptions& options) {
+  TableReader reader(path, options);
+  File file{reader.header(), {}};
+  while (reader.next()) {
+    Row& row = file.rows.emplace_back();
+    row.where = fmt::format("{}:{}: row {}", path, reader.line(), file.rows.size());
+    for (Index c = 0; c < std::ssize(reader.cells()); ++c) {
+      row.cells.push_back({reader.number(c), std::string(trim(reader.cells()[c]))});
+    }
+  }
+  if (file.rows.empty()) refuse("{} has no starting point", path);
+  return file;
+}
+
+Starts::File Starts::read_results(const std::string& path) {
+  ResultsReader results(path);
+  const std::vector<Variable> variables =
+      declared_variables(Settings::from_toml(study_options(), results.study().toml, path));
+  File file{{path, {}, !variables.empty()}, {}};
+  for (const Variable& variable : variables) file.header.names.push_back(variable.name);
+  while (const auto run = results.next(false)) {
+    const std::vector<double>& x = run->record.x;
+    if (x.empty()) continue;
+    Row& row = file.rows.emplace_back(
+        Row{fmt::format("{}: run {}", path, run->run + 1), {}, run->record.problem});
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const auto word = i < variables.size() ? word_for(variables[i], x[i]) : std::nullopt;
+      row.cells.push_back({word ? kNaN : x[i], word.value_or(fmt::format("{}", x[i]))});
+    }
+  }
+  if (file.rows.empty()) refuse("{} has no run with a best point to start from", path);
+  return file;
+}
+
+// An earlier study may hold many problems and dimensions: the nearest match is meant.
+std::vector<const Starts::Row*> Starts::rows_for(const File& file, const Problem& problem) {
+  const auto nearness = [&](const Row& row) {
+    return std::pair(std::ssize(row.cells) == problem.space.dimension(),
+                     row.problem == problem.name);
+  };
+  const auto nearest = nearness(*std::ranges::max_element(file.rows, {}, nearness));
+  std::vector<const Row*> rows;
+  for (const Row& row : file.rows) {
+    if (nearness(row) == nearest) rows.push_back(&row);
+  }
+  return rows;
+}
+
+Points Starts::fitted_to(const Problem& problem) const {
+  const Space& space = problem.space;
+  Points points(space.dimension(), 0);
+  std::set<std::vector<double>> seen;
+  for (const File& file : files_) {
+    const std::vector<const Row*> rows = rows_for(file, problem);
+    const auto columns = match_columns(file.header, std::ssize(rows[0]->cells), space);
+    for (const Row* row : rows) {
+      std::vector<double> x;
+      for (Index i = 0; i < space.dimension(); ++i) {
+        const Variable& variable = space.variables()[i];
+        x.push_back(variable.lower);
+        if (columns[i] == kNoColumn) continue;
+        const Cell& cell = row->cells[columns[i]];
+        x[i] = variable.labels.empty() ? cell.number
+                                       : parse_value(variable, cell.text).value_or(cell.number);
+        check_value(space, i, x[i], cell.text, row->where);
+      }
+      if (seen.insert(x).second) points.push_back(x);
+    }
+  }
+  return points;
+}
+
+}  // namespace skerry
