@@ -35,6 +35,12 @@ class Table:
     keys: int = 1  # how many leading columns say what a row is
     folded: bool = False  # in HTML, shown only when opened
 
+    def parts(self, most: int) -> list[list[int]]:
+        """The columns of each part of a table cut to `most` columns; the keys are in all."""
+        values = range(self.keys, len(self.columns))
+        width = math.ceil(len(values) / math.ceil(len(values) / (most - self.keys)))
+        return [[*range(self.keys), *values[at:at + width]] for at in range(0, len(values), width)]
+
 
 @dataclass
 class Chart:

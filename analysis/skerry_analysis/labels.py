@@ -9,8 +9,13 @@ from numpy.typing import ArrayLike
 from .results import Results, Source
 
 # Settings that a run's own row does not hold.
-STOPPING_KEYS = ("evaluations", "generations", "target", "target-error", "time-limit")
-PROBLEM_KEYS = ("lower", "upper", "integer", "variable", "plugin-argument", "fix", "equalities")
+SEARCH_KEYS = (
+    "evaluations", "generations", "target", "target-error", "time-limit", "migrants", "start",
+)
+PROBLEM_KEYS = (
+    "lower", "upper", "integer", "variable", "plugin-argument", "template", "equalities",
+    "tolerance",
+)
 
 
 def problem_name(problem: str, shifted: bool) -> str:
@@ -75,4 +80,4 @@ def _settings(row: pd.Series, sources: Sequence[Source]) -> dict[str, str]:
     if row.islands > 1:
         settings.update(migration=row.migration, interval=str(row.interval))
     given = sources[row.file].settings
-    return settings | {key: str(given[key]) for key in STOPPING_KEYS if key in given}
+    return settings | {key: str(given[key]) for key in SEARCH_KEYS if key in given}

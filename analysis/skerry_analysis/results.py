@@ -32,11 +32,6 @@ class Source:
     planned_runs: int
     first_run: int
 
-    def variable_names(self, dimension: int) -> list[str]:
-        named = [variable.get("name") for variable in self.settings.get("variable", [])]
-        named += [None] * (dimension - len(named))
-        return [name or f"x{place}" for place, name in enumerate(named[:dimension], 1)]
-
 
 @dataclass(frozen=True)
 class History:

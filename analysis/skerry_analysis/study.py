@@ -59,7 +59,7 @@ class Study:
         runs = results.runs.assign(case=cases, method=method_labels(results, cases))
         finished = runs[runs["stopped"] != "unfinished"]
         self.unfinished = len(runs) - len(finished)
-        self.runs = finished.drop_duplicates(["case", "method", "instance", "seed"])
+        self.runs = finished.drop_duplicates(["case", "method", "instance", "seed", "best"])
         self.runs = self.runs.reset_index(drop=True)
         self.repeated = len(finished) - len(self.runs)
         self.methods: list[str] = list(self.runs["method"].unique())

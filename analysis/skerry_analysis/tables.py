@@ -51,13 +51,10 @@ def to_markdown(table: Table) -> str:
 
 def to_latex(table: Table) -> str:
     """For the booktabs and longtable packages. A wide table is cut into parts that fit a page."""
-    values = range(table.keys, len(table.columns))
-    parts = max(1, math.ceil(len(values) / (LATEX_COLUMNS - table.keys)))
-    width = max(1, math.ceil(len(values) / parts))
     lines = [r"% Needs \usepackage{booktabs,longtable}", r"{\footnotesize\setlength\tabcolsep{3pt}"]
-    for part in range(parts):
-        columns = [*range(table.keys), *values[part * width:(part + 1) * width]]
-        caption = table.caption if part == 0 else f"Continued, part {part + 1} of {parts}."
+    parts = table.parts(LATEX_COLUMNS)
+    for part, columns in enumerate(parts, 1):
+        caption = table.caption if part == 1 else f"Continued, part {part} of {len(parts)}."
         lines += _latex_part(table, columns, caption)
     return "\n".join([*lines, "}", ""])
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -86,8 +87,11 @@ def _best_point(results: Results, row: pd.Series, improvements: pd.DataFrame) ->
         section.text.append(f"The first feasible point came at evaluation {first:,}.")
 
     x, constraints = results.best_point(row["run"])
-    names = results.sources[row["file"]].variable_names(len(x))
-    rows = [[Cell(name), Cell(value, ".10g")] for name, value in zip(names, x)]
+    variables = results.sources[row["file"]].settings.get("variable", [])
+    if len(variables) != len(x):
+        variables = [{}] * len(x)
+    rows = [[Cell(variable.get("name", f"x{place}")), Cell(_setting(variable, value), ".10g")]
+            for place, (variable, value) in enumerate(zip(variables, x), 1)]
     section.tables.append(Table("run-point", "The point's variables.", ["Variable", "Value"], rows,
                                 folded=len(rows) > 12))
     if len(constraints):
@@ -96,6 +100,13 @@ def _best_point(results: Results, row: pd.Series, improvements: pd.DataFrame) ->
         section.tables.append(Table("run-constraints", caption, ["Constraint", "Value"], rows,
                                     folded=len(rows) > 12))
     return section
+
+
+def _setting(variable: dict[str, Any], value: float) -> str | float:
+    """Where a variable's choices are words, the file holds the place of the chosen one."""
+    choices = variable.get("choices", [variable.get("value", 0)])
+    numeric = pd.to_numeric(pd.Series(choices), errors="coerce").abs().lt(math.inf).all()
+    return value if numeric else str(choices[int(value)])
 
 
 def _islands(results: Results, row: pd.Series) -> Iterator[Section]:
@@ -135,8 +146,9 @@ def _migrations(arrivals: pd.DataFrame, row: pd.Series) -> Section:
             for (source, destination), size, helped in routes.itertuples()]
     table = Table("run-migrations", "The routes between islands that helped most.",
                   ["Route", "Arrivals", "Helped", "Share"], rows, folded=len(rows) > 12)
-    chart = Chart("run-migrations", "The best migrant of each recorded arrival.",
-                  partial(plots.migrations, arrivals))
+    chart = Chart("run-migrations", "Later exchanges are sampled more thinly.", partial(
+        plots.share_over_time, arrivals["generation"], arrivals["improved"] == 1,
+        "When migrants helped", "Generation", "Arrivals that helped"))
     return Section("Migrations", [text], [chart], [table])
 
 
@@ -150,7 +162,9 @@ def _failures(log: pd.DataFrame) -> Section:
             for (status, code, message), times in causes.items()]
     table = Table("run-failures", "The commonest causes.",
                   ["Message", "Status", "Exit code", "Evaluations"], rows)
-    chart = Chart("run-failures", "Failures over all islands.", partial(plots.failures, log))
+    chart = Chart("run-failures", "Failures over all islands.", partial(
+        plots.share_over_time, log["number"], log["status"] != "ok",
+        "When evaluations failed", "Evaluation on its island", "Evaluations that failed"))
     return Section("Failures", [], [chart], [table])
 
 

@@ -148,6 +148,8 @@ def _final_results(study: Study) -> Section:
     caption = f"Final {quantities}: mean, standard deviation (SD) and median."
     if len(methods) > 1:
         caption += " The best medians are bold."
+        if study.tolerance > 0 and any(case.has_optimum for case in study.cases):
+            caption += f" Errors up to {number(study.tolerance, 'g')} tie."
     if marks:
         caption += (f" A method is significantly better than {study.reference} (+), worse (−) or "
                     "not separated from it (≈).")

@@ -5,10 +5,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from .style import (
-    BLUE, COLOURS, GREY, VERMILION, Scale, add_legend, line_style, log_x, new_axes, whole_x,
-)
+from .style import BLUE, COLOURS, GREY, Scale, add_legend, draw_line, log_x, new_axes, whole_x
 
+STEPS = 16
 MOST_NAMED_ISLANDS = 8
 MOST_ISLANDS = 64
 MOST_BARS = 32
@@ -21,7 +20,7 @@ def history(evaluations: pd.Series, values: pd.Series, end: int, title: str, lab
     y = scale(np.append(values, values.iloc[-1]))
     axes.step(np.append(evaluations, end), y, where="post", color=BLUE)
     axes.plot(evaluations.iloc[-1], y[-1], "o", color=BLUE)
-    log_x(axes, max(1, evaluations.iloc[0]), max(1, end))
+    log_x(axes, max(1, min(evaluations.iloc[0], end / 100)), max(1, end))
     scale.apply(axes.yaxis)
     return axes.figure
 
@@ -37,9 +36,7 @@ def islands(trace: pd.DataFrame, column: str, leader: int, title: str, label: st
     for island, own in trace.groupby("island"):
         x, y = own["generation"].to_numpy(), scale(own[column])
         if named or island == leader:
-            style = line_style(island if named else 0)
-            style["markevery"] = slice(island * len(x) // 50 % len(x), None, 1 + len(x) // 6)
-            lines[f"island {island}"], = axes.plot(x, y, **style)
+            lines[f"island {island}"] = draw_line(axes, x, y, island if named else 0)
         else:
             lines["others"], = axes.plot(x, y, color=GREY, linewidth=0.5, alpha=0.6)
     whole_x(axes)
@@ -49,24 +46,15 @@ def islands(trace: pd.DataFrame, column: str, leader: int, title: str, label: st
     return axes.figure
 
 
-def migrations(rows: pd.DataFrame) -> Figure:
-    axes = new_axes("When migrants helped", "Generation", "Recorded arrivals")
-    generation, helped = rows["generation"], rows["improved"] == 1
-    bins = np.histogram_bin_edges(generation, min(25, generation.nunique()))
-    *_, bars = axes.hist([generation[helped], generation[~helped]], bins, stacked=True,
-                         color=[BLUE, "#d5d5d5"], rwidth=0.85)
-    whole_x(axes)
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    add_legend(axes, [bar[0] for bar in bars], ["helped", "did not"])
-    return axes.figure
-
-
-def failures(log: pd.DataFrame) -> Figure:
-    axes = new_axes("When evaluations failed", "Evaluation on its island", "Share that failed")
-    bins = np.histogram_bin_edges(log["number"], min(25, log["number"].nunique()))
-    calls = np.histogram(log["number"], bins)[0]
-    failed = np.histogram(log["number"][log["status"] != "ok"], bins)[0]
-    axes.stairs(failed / np.maximum(calls, 1), bins, fill=True, color=VERMILION)
+def share_over_time(times: pd.Series, hits: pd.Series, title: str, x: str, y: str) -> Figure:
+    """Each step holds about as many records as the next, since later ones may be thinned."""
+    axes = new_axes(title, x, y)
+    starts = np.quantile(times, np.arange(STEPS) / STEPS, method="lower")
+    edges = np.append(np.unique(starts), times.max() + 1)
+    shares = np.histogram(times[hits], edges)[0] / np.histogram(times, edges)[0]
+    axes.stairs(shares, edges, fill=True, color=BLUE, alpha=0.25)
+    axes.stairs(shares, edges, color=BLUE, linewidth=1.3, baseline=None)
+    axes.set_ylim(0, 1.05 * shares.max() or 1)
     whole_x(axes)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return axes.figure
@@ -86,7 +74,7 @@ def rank_times(times: pd.DataFrame) -> Figure:
                                  edgecolor="white", linewidth=0.4))
         left = left + bars[activity].to_numpy()
     axes.set_ylim(len(bars) - 0.4, -0.6)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.grid(False, axis="y")
     add_legend(axes, handles, list(bars))
     return axes.figure

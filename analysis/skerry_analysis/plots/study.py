@@ -12,7 +12,9 @@ from .. import stats
 from ..document import shortened
 from ..progress import Progress
 from ..study import Case, Study
-from .style import BLUE, GREY, INK, VERMILION, Scale, add_legend, line_style, log_x, new_axes
+from .style import (
+    BLUE, GREY, INK, VERMILION, Scale, add_legend, colour_of, draw_line, log_x, new_axes,
+)
 
 MOST_LINES = 21
 MOST_BANDS = 6
@@ -21,6 +23,11 @@ BANDS_IN_A_CROWD = 3
 
 def shown_methods(study: Study) -> list[str]:
     return list(study.ranks.columns[:MOST_LINES])
+
+
+def _start(end: float) -> float:
+    """The evaluations at an axis's left end; the first few only sample the box."""
+    return max(1, min(10, end / 100), end / 1000)
 
 
 def convergence(progress: Progress, case: Case) -> Figure:
@@ -34,7 +41,7 @@ def convergence(progress: Progress, case: Case) -> Figure:
     banded = order if len(order) <= MOST_BANDS else order[:BANDS_IN_A_CROWD]
 
     end = max(band.evaluations[-1] for band in bands.values())
-    start = max(1, end / (1000 if case.has_optimum else 100))
+    start = _start(end) if case.has_optimum else max(1, end / 100)
     lines = [(bands[m], bands[m].median) for m in order]
     lines += [(bands[m], bands[m].low) for m in banded]
     visible = np.concatenate([loss[band.evaluations >= start] for band, loss in lines])
@@ -43,16 +50,14 @@ def convergence(progress: Progress, case: Case) -> Figure:
     axes = new_axes(case.label, "Evaluations", f"Median {case.quantity}")
     handles = []
     for method in order:
-        band, style = bands[method], line_style(methods.index(method))
-        first = max(0, min(int(np.searchsorted(band.evaluations, start)), len(band.median)) - 1)
+        band, place = bands[method], methods.index(method)
+        first = max(0, int(np.searchsorted(band.evaluations, start)) - 1)
         x = band.evaluations[first:]
-        quartiles = scale(case.sign * np.array([band.low, band.median, band.high]))
-        low, median, high = quartiles[:, first:]
+        quartiles = np.array([band.low, band.median, band.high])
+        low, median, high = scale(case.sign * quartiles[:, first:])
         if method in banded:
-            axes.fill_between(x, low, high, color=style["color"], alpha=0.16, linewidth=0)
-        if not np.isfinite(median).all() or len(x) < 2:
-            style["markevery"] = np.flatnonzero(np.isfinite(median))[::-8].tolist()
-        handles += axes.plot(x, median, **style)
+            axes.fill_between(x, low, high, color=colour_of(place), alpha=0.16, linewidth=0)
+        handles.append(draw_line(axes, x, median, place))
     log_x(axes, start, end)
     scale.apply(axes.yaxis)
     names = [m if np.isfinite(bands[m].median[-1]) else f"{m} (no result)" for m in order]
@@ -66,9 +71,9 @@ def runtimes(progress: Progress, cases: Sequence[Case], title: str) -> Figure:
     order = sorted((m for m in methods if m in lines),
                    key=lambda m: (-lines[m][1][-1], lines[m][0][np.argmax(lines[m][1])]))
     axes = new_axes(title, "Evaluations", "Targets reached")
-    handles = [axes.plot(*lines[m], **line_style(methods.index(m)))[0] for m in order]
+    handles = [draw_line(axes, *lines[m], methods.index(m)) for m in order]
     end = max(lines[m][0][-1] for m in order)
-    log_x(axes, max(1, end / 1e4), end)
+    log_x(axes, _start(end), end)
     axes.set_ylim(-0.01, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     add_legend(axes, handles, order)

@@ -33,7 +33,7 @@ SETTINGS: Any = {
     "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,
     "axes.grid": True, "axes.axisbelow": True, "grid.color": "#e9e9e9", "grid.linewidth": 0.5,
     "xtick.major.width": 0.6, "ytick.major.width": 0.6, "lines.linewidth": 1.3,
-    "lines.markersize": 3.6, "axes.formatter.useoffset": False,
+    "lines.markersize": 4, "axes.formatter.useoffset": False,
     "text.parse_math": False, "text.usetex": False,  # a $ in a name is a dollar sign
     "svg.fonttype": "none", "svg.hashsalt": "skerry", "pdf.fonttype": 42, "savefig.dpi": 300,
 }
@@ -63,16 +63,19 @@ def new_axes(title: str, x: str, y: str, height: float = 3.2) -> Axes:
     return axes
 
 
-def line_style(place: int) -> dict[str, Any]:
-    """Markers are staggered, so that lines which coincide can still be told apart."""
-    return {
-        "color": COLOURS[place % len(COLOURS)],
-        "linestyle": DASHES[place // len(COLOURS) % len(DASHES)],
-        "marker": MARKERS[place % len(MARKERS)],
-        "markevery": (0.02 + place * 0.067 % 0.2, 0.22),
-        "markeredgewidth": 0,
-        "zorder": 3 - place / 1000,
-    }
+def draw_line(axes: Axes, x: Floats, y: Floats, place: int) -> Any:
+    """Markers are staggered, and one ends the line, so that close lines can be told apart."""
+    points = np.flatnonzero(np.isfinite(y))
+    step = max(1, len(points) // 3)
+    return axes.plot(
+        x, y, color=colour_of(place), linestyle=DASHES[place // len(COLOURS) % len(DASHES)],
+        marker=MARKERS[place % len(MARKERS)], markeredgewidth=0, zorder=3 - place / 1000,
+        markevery=[*points[int(step * (0.2 + place * 0.618) % step)::step], *points[-1:]],
+    )[0]
+
+
+def colour_of(place: int) -> str:
+    return COLOURS[place % len(COLOURS)]
 
 
 def add_legend(axes: Axes, lines: Sequence[Any], names: Sequence[str]) -> None:
@@ -140,7 +143,7 @@ class Scale:
 
     def apply(self, axis: Any) -> None:
         if not self.logarithmic:
-            axis.set_major_locator(MaxNLocator(5))
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
             return
         span = self.high - self.low
         steps = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)

@@ -1,0 +1,92 @@
+"""Files that the real program makes once, for all the tests of the analysis package."""
+
+import shutil
+
+import h5py
+import pytest
+
+from support.program import Skerry, algorithms
+
+FUNCTIONS = "--problem sphere,rastrigin,ackley,griewank,rosenbrock --dimension 5"
+NASTY = "<img src=x onerror=alert(1)> $\\frac{a$ & 50%_#|~^"
+
+# Maximises x + y within the unit disc, and fails on the left edge.
+WORKER = """
+import sys
+for line in sys.stdin:
+    x, y = map(float, line.split())
+    print("nan nan" if x < -8 else f"{x + y} {x * x + y * y - 1}", flush=True)
+"""
+
+
+@pytest.fixture(scope="session")
+def make(tmp_path_factory):
+    """make(name, arguments) runs skerry once for each name, and gives the path of its output."""
+    program = Skerry(tmp_path_factory.mktemp("files"))
+    (program.folder / "disc.py").write_text(WORKER)
+
+    def made(name, arguments, *more, **options):
+        path = program.folder / f"{name}.h5"
+        if not path.exists():
+            program(arguments, *more, "--output", path, **options)
+        return path
+
+    yield made
+    program.end_all()
+
+
+@pytest.fixture(scope="session")
+def crowd(make):
+    """Every algorithm, and some mixtures so that there are at least 17."""
+    names = [*algorithms(), "de+pso", "de+abc", "de+ga", "pso+abc"][:max(17, len(algorithms()))]
+    return make("crowd", f"run {FUNCTIONS} --shift --runs 8 --evaluations 1500 --algorithm",
+                ",".join(names))
+
+
+@pytest.fixture(scope="session")
+def twins(make):
+    """A centred and a shifted study, in which one method is drawn to the origin."""
+    study = ("run --problem sphere,rastrigin --dimension 10 --algorithm cg-tlbo,de --runs 8 "
+             "--generations 150 --set cg-tlbo.form=paper")
+    return [make("centred", study), make("shifted", study + " --shift")]
+
+
+@pytest.fixture(scope="session")
+def disc(make):
+    """disc(name, arguments) makes runs on the constrained, failing worker."""
+    problem = ("--problem 'worker:python3 disc.py' --dimension 2 --lower=-10 --upper 10 "
+               "--constraints 1 --maximize")
+    return lambda name, arguments, **options: make(name, f"run {problem} {arguments}", **options)
+
+
+@pytest.fixture(scope="session")
+def lone_run(disc):
+    return disc("lone", "--algorithm de --islands 3 --population 8 --migration ring --interval 3 "
+                        "--evaluations 900", ranks=2)
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """edited(path, best=[...]) copies a results file and replaces columns of its /runs."""
+
+    def edit(path, **columns):
+        copy = shutil.copy(path, tmp_path / "edited.h5")
+        with h5py.File(copy, "r+") as file:
+            for name, values in columns.items():
+                file["runs"][name][:] = values
+        return copy
+
+    return edit
+
+
+@pytest.fixture
+def pair(make):
+    """Four runs of de, then four of pso."""
+    return make("pair", "run --problem sphere --shift --dimension 4 --algorithm de,pso --runs 4 "
+                        "--evaluations 400")
+
+
+@pytest.fixture
+def nasty(pair, edited):
+    """Names that would be markup, mathematics or a formula if they were not kept as text."""
+    return edited(pair, problem=[NASTY] * 8, algorithm=["=1+1"] * 4 + ["[*]_b_"] * 4)
