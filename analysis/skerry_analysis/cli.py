@@ -11,7 +11,7 @@ from .files import RESULTS, InputError, format_of
 from .iohprofiler import write_iohprofiler
 from .report import GENERATOR, build_pages, to_html
 from .results import Results
-from .study import TOLERANCE, Study
+from .study import Study
 from .tables import WRITERS
 
 FORMATS = (*WRITERS, *FIGURE_FORMATS, "ioh")
@@ -20,7 +20,7 @@ FORMATS = (*WRITERS, *FIGURE_FORMATS, "ioh")
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        if not 0 <= options.tolerance < math.inf:
+        if not 0 <= (options.tolerance or 0) < math.inf:
             raise InputError(f"--tolerance is {options.tolerance}; it must be 0 or more")
         options.action(options)
     except InputError as error:
@@ -39,8 +39,8 @@ def _parser() -> argparse.ArgumentParser:
                         help="results or models; results are taken together as one study")
     shared.add_argument("--reference", metavar="METHOD",
                         help="test the others against it (default: the one that ranks first)")
-    shared.add_argument("--tolerance", type=float, default=TOLERANCE, metavar="E",
-                        help="errors up to E count as solved and tie (default: %(default)g)")
+    shared.add_argument("--tolerance", type=float, metavar="E",
+                        help="errors up to E count as solved and tie (default: 1e-8)")
     shared.add_argument("--run", type=int, metavar="N", help="describe only run N, counted from 0")
     shared.add_argument("--overwrite", action="store_true", help="replace what is at --output")
 

@@ -13,7 +13,7 @@ from .pages.run import run_page, settings_section, time_section
 from .pages.study import study_page
 from .plots.style import render
 from .results import Results
-from .study import TOLERANCE, Study
+from .study import Study
 
 GENERATOR = '<meta name="generator" content="skerry_analysis">'
 MOST_CHARTS = 24  # in one section
@@ -21,7 +21,7 @@ MOST_CELLS = 60_000  # in one table
 
 
 def build_pages(
-    paths: Sequence[Path], reference: str | None = None, tolerance: float = TOLERANCE,
+    paths: Sequence[Path], reference: str | None = None, tolerance: float | None = None,
     run: int | None = None,
 ) -> list[Page]:
     formats = {path: format_of(path) for path in paths}
@@ -32,7 +32,7 @@ def build_pages(
 
 
 def _results_pages(
-    results: Results, reference: str | None, tolerance: float, run: int | None
+    results: Results, reference: str | None, tolerance: float | None, run: int | None
 ) -> list[Page]:
     runs = results.runs
     if runs.empty:

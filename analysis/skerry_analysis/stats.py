@@ -112,9 +112,17 @@ def quantile(values: Floats, share: float) -> Floats:
         return np.asarray(np.where(low == high, low, low + (high - low) * (position % 1)))
 
 
+def mean(values: Floats) -> float:
+    scale = _scale(values)
+    return scale * float(np.mean(values / scale)) if len(values) else math.nan
+
+
 def deviation(values: Floats) -> float:
-    """The sample standard deviation, scaled first so that errors like 1e-200 do not underflow."""
-    if len(values) < 2:
-        return math.nan
-    scale = float(np.abs(values).max())
-    return scale * float(np.std(values / scale, ddof=1)) if scale > 0 else 0.0
+    """The sample standard deviation."""
+    scale = _scale(values)
+    return scale * float(np.std(values / scale, ddof=1)) if len(values) > 1 else math.nan
+
+
+def _scale(values: Floats) -> float:
+    """A power of two that keeps sums and squares of values like 1e-200 within a double's range."""
+    return math.ldexp(0.5, math.frexp(np.abs(values).max(initial=0))[1])

@@ -32,6 +32,7 @@ class Case:
     has_optimum: bool
     sign: int  # turns a loss back into the value that is shown
     rows: dict[str, NDArray[np.intp]]
+    style: str  # the format that shows its values with enough digits
 
     @property
     def all_rows(self) -> NDArray[np.intp]:
@@ -47,14 +48,16 @@ class Study:
 
     A run's *loss* is its error where the optimum is known, and otherwise its best value, negated
     if maximised. Without a feasible point it is infinite. Errors up to `tolerance` tie in ranks
-    and tests. `reference` names the method that the others are tested against.
+    and tests; it defaults to 1e-8, or to a larger --target-error that the runs stopped at.
+    `reference` names the method that the others are tested against.
     """
 
     def __init__(
-        self, results: Results, reference: str | None = None, tolerance: float = TOLERANCE
+        self, results: Results, reference: str | None = None, tolerance: float | None = None
     ) -> None:
         self.results = results
-        self.tolerance = tolerance
+        targets = [source.settings.get("target-error", 0) for source in results.sources]
+        self.tolerance: float = max(TOLERANCE, *targets) if tolerance is None else tolerance
         cases = case_labels(results)
         runs = results.runs.assign(case=cases, method=method_labels(results, cases))
         finished = runs[runs["stopped"] != "unfinished"]
@@ -63,13 +66,13 @@ class Study:
         self.runs = self.runs.reset_index(drop=True)
         self.repeated = len(finished) - len(self.runs)
         self.methods: list[str] = list(self.runs["method"].unique())
-        self.cases = list(self._find_cases())
 
         value = self.runs["best"].mask(self.runs["maximize"], -self.runs["best"])
         loss = value.mask(self.runs["optimum"].notna(), self.runs["error"])
         self.loss: Floats = loss.where(self.runs["feasible"], np.inf).to_numpy(float)
         self._violation: Floats = self.runs["violation"].fillna(np.inf).to_numpy(float)
         self._on_target = (self.runs["stopped"] == "target").to_numpy()
+        self.cases = list(self._find_cases())
         self.named_reference = None if reference is None else self._find_method(reference)
 
     def _find_cases(self) -> Iterator[Case]:
@@ -78,7 +81,8 @@ class Study:
             rows = {m: groups[run.case, m] for m in self.methods if (run.case, m) in groups}
             known = not math.isnan(run.optimum)
             sign = -1 if run.maximize and not known else 1
-            yield Case(run.case, run.problem, run.dimension, run.shifted, known, sign, rows)
+            style = "#.3g" if known else _style_for(self.loss[np.concatenate([*rows.values()])])
+            yield Case(run.case, run.problem, run.dimension, run.shifted, known, sign, rows, style)
 
     def _find_method(self, name: str) -> str:
         for method in self.methods:
@@ -165,7 +169,7 @@ class Study:
                     "case": case.label, "method": method, "quantity": case.quantity,
                     "runs": len(rows), "feasible": len(feasible),
                     "solved": (loss <= self.tolerance).sum() if case.has_optimum else math.nan,
-                    "mean": feasible.mean() if len(feasible) else math.nan,
+                    "mean": stats.mean(feasible),
                     "deviation": stats.deviation(feasible),
                     "median": case.sign * float(stats.quantile(loss, 0.5)),
                     "best": case.sign * loss.min(), "worst": case.sign * loss.max(),
@@ -207,6 +211,16 @@ class Study:
             if method in testable:
                 outcome = "=" if p > stats.ALPHA else "+" if test.a12 > 0.5 else "-"
                 yield case.label, method, test.a12, test.p, p, outcome
+
+
+def _style_for(values: Floats) -> str:
+    """Values that crowd round an optimum far from zero differ only in late digits."""
+    values = np.unique(values[np.isfinite(values)])
+    if len(values) < 2:
+        return ".7g"
+    gap = float(values[len(values) // 2]) - float(values[0])
+    shared_digits = math.log10(max(1, abs(values[0]) / gap))
+    return f".{min(12, 4 + int(shared_digits))}g"
 
 
 def _ranks_by(first: Floats, second: Floats) -> Floats:

@@ -4,16 +4,17 @@ import csv
 import io
 import math
 import re
+import statistics
 from collections.abc import Callable, Iterable, Iterator
 
 from .document import Cell, Table
 
-LATEX_COLUMNS = 7
+LATEX_LINE = 90  # letters
 LATEX_ESCAPES = str.maketrans({
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     **{letter: f"{{{letter}}}" for letter in "[]*"},  # else options of a \\ before them
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}",
     "−": "$-$", "–": "--", "≈": r"$\approx$", "≤": r"$\le$", "†": r"\dag{}", "²": "$^2$",
     "χ": r"$\chi$", "…": r"\dots{}", "\n": " ", "\r": " ",
 })
@@ -51,12 +52,22 @@ def to_markdown(table: Table) -> str:
 
 def to_latex(table: Table) -> str:
     """For the booktabs and longtable packages. A wide table is cut into parts that fit a page."""
-    lines = [r"% Needs \usepackage{booktabs,longtable}", r"{\footnotesize\setlength\tabcolsep{3pt}"]
-    parts = table.parts(LATEX_COLUMNS)
+    lines = [r"% Needs \usepackage{booktabs,longtable}, and two passes.",
+             r"{\footnotesize\setlength\tabcolsep{3pt}"]
+    parts = table.parts(_columns_that_fit(table))
     for part, columns in enumerate(parts, 1):
         caption = table.caption if part == 1 else f"Continued, part {part} of {len(parts)}."
         lines += _latex_part(table, columns, caption)
     return "\n".join([*lines, "}", ""])
+
+
+def _columns_that_fit(table: Table) -> int:
+    widths = [
+        2 + max(len(name), *(len(row[c].text) + 2 * len(row[c].mark) for row in table.rows))
+        for c, name in enumerate(table.columns)
+    ]
+    room = LATEX_LINE - sum(widths[:table.keys])
+    return table.keys + max(2, int(room / statistics.mean(widths[table.keys:])))
 
 
 def _latex_part(table: Table, columns: list[int], caption: str) -> Iterator[str]:

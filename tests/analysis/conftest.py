@@ -8,7 +8,7 @@ import pytest
 from support.program import Skerry, algorithms
 
 FUNCTIONS = "--problem sphere,rastrigin,ackley,griewank,rosenbrock --dimension 5"
-NASTY = "<img src=x onerror=alert(1)> $\\frac{a$ & 50%_#|~^"
+NASTY = "<img src=x onerror=alert(1)> $\\frac{a$ & 50%_#|~^\""
 
 # Maximises x + y within the unit disc, and fails on the left edge.
 WORKER = """

@@ -80,6 +80,7 @@ def test_quantiles_rank_a_missing_result_last():
     assert stats.quantile(np.array([1, np.inf]), 0.5) == np.inf
 
 
-def test_deviation_of_tiny_errors_does_not_underflow():
+def test_moments_neither_underflow_nor_overflow():
+    assert stats.mean(np.array([1.5e308, 1.5e308])) == 1.5e308
     assert stats.deviation(np.array([1e-222, 2e-222, 3e-222])) / 1e-222 == pytest.approx(1)
     assert math.isnan(stats.deviation(np.array([1.0])))

@@ -45,6 +45,17 @@ def test_runs_that_stop_at_their_target_tie(pair, edited):
     assert "share first place" in words(path)
 
 
+def test_a_target_error_is_what_solved_means(make):
+    path = make("target", "run --problem sphere,ackley --shift --dimension 2 --algorithm de "
+                          "--runs 2 --target-error 1e-3 --evaluations 20000")
+    assert "de solved 4 of 4 runs on 2 problems, to an error of 0.001" in words(path)
+
+
+def test_close_values_get_the_digits_that_tell_them_apart(pair, edited):
+    path = edited(pair, optimum=np.nan, error=np.nan, best=5885.33 + 1e-6 * np.arange(8))
+    assert "is 5885.3300015 for de and 5885.3300055 for pso" in words(path)
+
+
 def test_higher_is_better_when_maximising(pair, edited):
     path = edited(pair, maximize=1, optimum=np.nan, error=np.nan, best=[1, 2, 3, 4, 5, 6, 7, 8])
     study = Study(load(path))

@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from .. import stats
 from ..comparison import Comparison, leaders
-from ..document import listed, number, plural
+from ..document import listed, number, plural, shortened
 from ..study import Case, Study
-
-
-def value_style(case: Case) -> str:
-    """Errors differ in their exponents, but other values may differ only in a late digit."""
-    return "#.3g" if case.has_optimum else ".7g"
 
 
 def p_text(p: float) -> str:
@@ -30,7 +26,7 @@ def headline(comparison: Comparison) -> str:
         return "No problem was run by every method, so the methods are not ranked."
 
     kind = "shifted problems" if study.twins and all(case.shifted for case in cases) else "problems"
-    where = f"on {cases[0].label}" if len(cases) == 1 else f"over {len(cases)} {kind}"
+    where = f"over {len(cases)} {kind}" if len(cases) > 1 else f"on {shortened(cases[0].label, 60)}"
     first = leaders(table["rank"])
     if len(first) > 1:
         return f"{listed(first)} share first place {where}."
@@ -47,7 +43,7 @@ def _lone_method(study: Study) -> str:
     method, runs = study.methods[0], plural(len(study.runs), "run")
     if len(study.cases) == 1:
         case, row = study.cases[0], study.summary.iloc[0]
-        median, best = (number(row[key], value_style(case)) for key in ("median", "best"))
+        median, best = (number(row[key], case.style) for key in ("median", "best"))
         if not np.isfinite(row["median"]):
             return f"Only {row['feasible']} of {runs} of {method} ended feasible, at best {best}."
         return f"{method} reached a median {case.quantity} of {median} in {runs}, at best {best}."
@@ -65,7 +61,7 @@ def support(comparison: Comparison) -> Iterator[str]:
     if len(study.ranked_cases) == 1:
         case = study.ranked_cases[0]
         medians = study.summary.set_index(["case", "method"])["median"]
-        one, two = (number(medians[case.label, m], value_style(case)) for m in (first, second))
+        one, two = (number(medians[case.label, m], case.style) for m in (first, second))
         yield f"The median {case.quantity} is {one} for {first} and {two} for {second}."
     else:
         one, two = table["rank"].iloc[:2]
@@ -73,10 +69,7 @@ def support(comparison: Comparison) -> Iterator[str]:
 
     tested = table.dropna(subset="wins")
     if len(tested):
-        rival = tested.iloc[0]
-        yield (f"Against {rival.name}, {study.reference} is significantly better on "
-               f"{plural(rival['wins'], 'problem')} and worse on {rival['losses']:.0f}, and the "
-               f"test cannot tell them apart on {rival['ties']:.0f}.")
+        yield _against(study, tested.iloc[0])
     if study.friedman:
         yield _friedman(study, study.friedman)
     if table["solved"].max() > 0:
@@ -88,6 +81,17 @@ def support(comparison: Comparison) -> Iterator[str]:
             yield f"{equals} methods solve {share}; {best.name} is the quickest, at {after}."
         else:
             yield f"The most reliable is {best.name}, which solves {share}, after {after}."
+
+
+def _against(study: Study, rival: pd.Series) -> str:
+    if len(study.ranked_cases) > 1:
+        return (f"Against {rival.name}, {study.reference} is significantly better on "
+                f"{plural(rival['wins'], 'problem')} and worse on {rival['losses']:.0f}, and the "
+                f"test cannot tell them apart on {rival['ties']:.0f}.")
+    test = study.tests.set_index(["case", "method"]).T[study.ranks.index[0], rival.name]
+    return (f"A run of {study.reference} beats one of {rival.name} {test['a12']:.0%} of the time, "
+            f"with ties halved; that is {'not ' * bool(rival['ties'])}significant "
+            f"({p_text(test['p_holm'])}).")
 
 
 def _friedman(study: Study, test: stats.Friedman) -> str:

@@ -119,6 +119,9 @@ def _islands(results: Results, row: pd.Series) -> Iterator[Section]:
                          loss=-trace["best"] if row["maximize"] else trace["best"])
     leader = int(trace.sort_values(["violation", "loss", "generation"])["island"].iloc[0])
     section = Section("Islands")
+    if row["islands"] > plots.MOST_NAMED_ISLANDS:
+        others = "the others" if row["islands"] <= plots.MOST_ISLANDS else "a sample of the others"
+        section.text.append(f"Island {leader} ended best, and is drawn against {others}.")
     for column, title, label, caption in (
         ("shown", "Each island's best", "Error" if known else "Best value",
          "The best feasible point that each island had found or taken in."),

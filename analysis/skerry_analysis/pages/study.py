@@ -11,7 +11,7 @@ from ..document import Cell, Chart, Page, Section, Table, count, number, plural
 from ..plots import study as plots
 from ..study import FEWEST_FRIEDMAN_CASES, Case, Study
 from . import finding
-from .finding import p_text, value_style
+from .finding import p_text
 
 MARKS = {"+": "−", "-": "+", "=": "≈"}  # from the other method's side, as papers print them
 OUTCOMES = {"+": "better", "-": "worse", "=": "not separated"}
@@ -131,13 +131,13 @@ def _final_results(study: Study) -> Section:
             return Cell(math.nan)
         if key != "median":
             incomplete = f"({row.feasible}/{row.runs})" * (row.feasible < row.runs)
-            style = value_style(case) if key == "mean" else "#.3g"
+            style = case.style if key == "mean" else "#.3g"
             return Cell(getattr(row, key), style, mark=incomplete)
         ranks = study.case_ranks[case.label]
         leads = len(ranks) > 1 and row.rank == min(ranks.values()) and math.isfinite(row.median)
         shade = (1 - (row.rank - 1) / (len(ranks) - 1)) ** 2 if len(ranks) > 1 else 0
         mark = marks.get((case.label, method), "")
-        return Cell(row.median, value_style(case), leads, mark, shade)
+        return Cell(row.median, case.style, leads, mark, shade)
 
     rows = [
         [Cell(case.label), Cell(name), *(cell(case, method, key) for method in methods)]
@@ -163,7 +163,7 @@ def _final_results(study: Study) -> Section:
 
 
 def _details(study: Study) -> Table:
-    styles = {case.label: value_style(case) for case in study.cases}
+    styles = {case.label: case.style for case in study.cases}
     rows = [
         [Cell(row.case), Cell(row.method), *map(count, (row.runs, row.feasible, row.solved)),
          *(Cell(value, styles[row.case]) for value in (row.best, row.median, row.worst)),

@@ -30,7 +30,9 @@ def islands(trace: pd.DataFrame, column: str, leader: int, title: str, label: st
     axes = new_axes(title, "Generation", label)
     numbers = trace["island"].unique()
     named = len(numbers) <= MOST_NAMED_ISLANDS
-    trace = trace[trace["island"].isin([leader, *numbers[::1 + len(numbers) // MOST_ISLANDS]])]
+    # Not every nth, which could pick a single kind from islands that alternate.
+    sample = np.random.default_rng(0).permutation(numbers)[:MOST_ISLANDS]
+    trace = trace[trace["island"].isin([leader, *sample])]
     scale = Scale(trace[column])
     lines = {}
     for island, own in trace.groupby("island"):

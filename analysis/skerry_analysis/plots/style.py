@@ -135,7 +135,8 @@ class Scale:
             self.shelf = self.low - 0.07 * (self.high - self.low) if floor == 0 else self.low
 
     def __call__(self, values: ArrayLike) -> Floats:
-        shown = np.where(np.isfinite(values), values, np.nan)
+        # Matplotlib overflows on values near the largest double, which serve some as penalties.
+        shown = np.where(np.isfinite(values), np.clip(values, -1e300, 1e300), np.nan)
         if not self.logarithmic:
             return shown
         with np.errstate(divide="ignore", invalid="ignore"):

@@ -38,7 +38,8 @@ Decimals::Decimals(const Layout& layout, const TableHeader& header, const std::s
     for (const SampleRow& row : layout.body) {
       if (c >= row.cells.size() || columns_[c].mark != 0) continue;
       const Readings readings = read_number(row.cells[c]);
-      if (readings.point == readings.comma) columns_[c].has_whole_numbers = true;
+      const double size = readings.point == readings.comma ? std::abs(readings.point) : 0;
+      if (size >= 100 && size < 1000) columns_[c].has_hundreds = true;
       if (readings.mark() != 0) learn(c, readings.mark(), row.cells[c], row.line);
     }
   }
@@ -85,10 +86,14 @@ double Decimals::read_unusual(Index column, std::string_view cell, Index line) {
 }
 
 char Decimals::likely_mark(Index column, std::string_view cell) const {
-  if (table_mark_ != 0 || mixed_) return table_mark_;
-  if (cell.find(',') != std::string_view::npos || separator_ == ';') return 0;
-  // Spreadsheets in any language save tabs, and there 987 may stand above 1.234.
-  return separator_ == '\t' && columns_[column].has_whole_numbers ? 0 : '.';
+  const std::size_t at = cell.find_first_of(".,");
+  const char written = at == std::string_view::npos ? '.' : cell[at];
+  const bool standard = written == '.' && (separator_ == ',' || separator_ == kSpaces);
+  char mark = table_mark_;
+  if (mark == 0 && !mixed_ && written == '.' && separator_ != ';') mark = '.';
+  // Beside 987, the cell 1.234 may well be a thousand, whatever the other columns do.
+  const bool out_of_place = mark == written && at < 3 && columns_[column].has_hundreds;
+  return out_of_place && !standard ? 0 : mark;
 }
 
 }  // namespace skerry::table

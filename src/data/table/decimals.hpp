@@ -23,8 +23,8 @@ class Decimals {
  private:
   struct ColumnMark {
     char mark = 0;
-    std::string reason;  // ends a message about a cell that disagrees
-    bool has_whole_numbers = false;
+    std::string reason;         // ends a message about a cell that disagrees
+    bool has_hundreds = false;  // whole numbers of three digits
   };
 
   void learn(Index column, char mark, std::string_view cell, Index line);

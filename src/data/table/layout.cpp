@@ -104,6 +104,12 @@ class Shape {
     return in(row, CellKind::kNumber, CellKind::kNumber);
   }
 
+  // A dash is the unit of a pure number.
+  bool holds_units(const SampleRow& row) const {
+    if (std::ranges::count(row.cells, "-") == filled(row)) return true;
+    return !is_data(row) && words(row) > numbers(row);
+  }
+
   bool could_name(const SampleRow& row) const {
     if (numeric_ == 0) return fits(row);
     return words(row) > 0 && !is_data(row) && 2 * filled(row) > numeric_;
@@ -207,8 +213,7 @@ Reading read_as(const std::vector<std::string>& lines, char separator) {
       layout.lines_above += std::ranges::count(cell, '\n');
     }
     body += *header + 1;
-    for (; body != rows.end() && !shape.is_data(*body) && shape.words(*body) > shape.numbers(*body);
-         ++body) {
+    for (; body != rows.end() && shape.holds_units(*body); ++body) {
       layout.notes.push_back(fmt::format("line {} is taken as units", body->line));
     }
   } else {

@@ -68,6 +68,7 @@ TEST(Table, OrdinarySavingsReadAlike) {
            "Boiler 2,,\nRows,2,\nSaved,2024-01-31,\ntime,a,b\n10:00,1.5,-2\n11:00,3,4000\n",
            "a,b\nkg/s,\u00B0C\n1.5,-2\n3,4000\n",
            ",a,b\ntime,kg/s,-\n10:00,1.5,-2\n11:00,3,4000\n",
+           "a,b\n-,-\n1.5,-2\n3,4000\n",
            ",Inlet,\nday,a,b\n31 Jan 2024,1.5,-2\n1 Feb 2024,3,4000\n",
            "day,a,b\n31.01.2024,1.5,-2\n01.02.2024,3,4000\nTotal,4.5,3998\n",
            "Date,a,b\n45322,1.5,-2\n45323,3,4000\n",
@@ -133,6 +134,7 @@ TEST(Table, RefusesWhatReadsTwoWays) {
   expect_refusal("a;b\n1;1,234\n", ":2: \"1,234\" in column \"b\" could be 1234 or 1.234");
   expect_refusal("a;b\n1;1.234\n", "could be 1.234 or 1234");
   expect_refusal("a\tb\n1\t987\n2\t1.234\n", ":3: \"1.234\"");
+  expect_refusal("a;b\n1,5;987\n2;1,234\n", ":3: \"1,234\"");
   expect_refusal("a;b\n1,5;1\n2.5;2\n", ":3: \"2.5\" in column \"a\" needs a decimal point");
   expect_refusal("a,b\n1,2\n1,5,2\n3,4\n", ":3: the row has 3 cells");
   expect_refusal("a b c\n1 2 3\n4 6\n7 8 9\n", ":3: the row has 2 cells");
