@@ -9,9 +9,11 @@ using Factory = std::unique_ptr<Algorithm>();
 Factory make_tlbo, make_coach, make_cg_tlbo;
 Factory make_ssa, make_assa, make_mfo, make_omfo, make_ga, make_iaga;
 Factory make_abc, make_gsa, make_pso, make_de;
+Factory make_lshade, make_lsrtde, make_cmaes;
 
 const std::vector<Method>& methods() {
   static const std::vector<Method> catalogue = {
+      {"auto", "the default: a portfolio that backs whichever search does best", {make_cmaes}},
       {"tlbo", "teaching-learning-based optimisation", {make_tlbo}},
       {"etlbo",
        "efficient TLBO: a class and a coached elite",
@@ -30,6 +32,9 @@ const std::vector<Method>& methods() {
       {"gsa", "gravitational search", {make_gsa}},
       {"pso", "particle swarm", {make_pso}},
       {"de", "differential evolution, rand/1/bin", {make_de}},
+      {"lshade", "adaptive differential evolution with a shrinking population", {make_lshade}},
+      {"lsrtde", "differential evolution steered by its success rate", {make_lsrtde}},
+      {"cmaes", "active CMA-ES with restarts", {make_cmaes}},
   };
   return catalogue;
 }
