@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 
 #include <random>
+#include <thread>
 
 #include "skerry/core/errors.hpp"
 
@@ -28,6 +29,7 @@ Vault::Vault(Destination destination)
   check_output(output(), may_replace_);
   claim();
   try {
+    check_output(output(), may_replace_);  // again: we may have waited for a job that finished it
     stored_journal_ = Ledger::from_journal(File(journal_path(output()), O_RDONLY));
     if (!stored_journal_ && claim_.size() > 0 && !may_replace_) {
       refuse("{} is in the way, and is not a journal", journal_path(output()).string());
@@ -50,11 +52,18 @@ Vault::Vault(Destination destination)
 // results of its own, renamed into place whole, so neither can damage the other's.
 void Vault::claim() {
   const Path journal = journal_path(output());
+  // The ranks of a killed launcher take a moment to die.
+  constexpr double kPatience = 3.0;
+  const double start = now();
   File::Lock lock{};
-  do {  // the holder may replace the file between our opening and our locking it
+  while (true) {
     claim_ = File(journal, O_RDWR | O_CREAT);
     lock = claim_.try_lock();
-  } while (lock == File::Lock::kTaken && !claim_.is_at(journal));
+    // The holder may have replaced the file between our opening and our locking it.
+    const bool stale = lock == File::Lock::kTaken && !claim_.is_at(journal);
+    if (!stale && (lock != File::Lock::kHeldByAnother || now() > start + kPatience)) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
   if (lock == File::Lock::kHeldByAnother) {
     refuse("another job is writing {}; wait for it, or choose another --output", output().string());
   }
