@@ -12,6 +12,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -26,6 +27,7 @@ add_compile_options(-Wall -Wextra -Wno-sign-compare $<$<BOOL:${SKERRY_WERROR}>:-
 
 add_subdirectory(src)
 if(SKERRY_TESTS)
+  enable_testing()
   add_subdirectory(tests)
 endif()
 if(SKERRY_BENCHMARKS)

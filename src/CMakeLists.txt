@@ -19,20 +19,32 @@ set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
-# A layer is every source file under its folder, linked to the layer before it.
+# add_layer(NAME [LIBRARY...] [USES LAYER...] [HEADERS LIBRARY...])
+# A layer is every source file under its folder. Unless told, it uses the layer before it. HEADERS
+# are libraries that are needed to build it, but not by the programs that link it.
 function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HEADERS")
+  if(NOT layer_USES)
+    set(layer_USES ${previous_layer})
+  endif()
+  list(TRANSFORM layer_USES PREPEND skerry_)
+  list(TRANSFORM layer_HEADERS REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   if(sources)
     add_library(skerry_${name} STATIC ${sources})
-    target_link_libraries(skerry_${name} PUBLIC ${previous_layer} PRIVATE ${ARGN})
-    set(previous_layer skerry_${name} PARENT_SCOPE)
+    target_link_libraries(skerry_${name} PUBLIC ${layer_USES}
+                          PRIVATE ${layer_UNPARSED_ARGUMENTS} ${layer_HEADERS})
+    set(previous_layer ${name} PARENT_SCOPE)
   endif()
 endfunction()
 
-add_layer(core FastFloat::fast_float)
-target_include_directories(skerry_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(skerry_core PUBLIC Eigen3::Eigen fmt::fmt xsimd Threads::Threads)
-target_compile_options(skerry_core PUBLIC -march=${SKERRY_ARCH} -fno-math-errno)
+add_layer(core HEADERS FastFloat::fast_float)
+target_include_directories(skerry_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:include>)
+target_link_libraries(skerry_core PUBLIC $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt xsimd Threads::Threads)
+# The width of a pack is part of the headers, so programs that use them need the same -march.
+target_compile_options(skerry_core PUBLIC -march=${SKERRY_ARCH} $<BUILD_INTERFACE:-fno-math-errno>)
+target_compile_features(skerry_core PUBLIC cxx_std_20)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
@@ -46,15 +58,27 @@ file(READ problems/outside/python_worker.py python_worker)
 file(CONFIGURE OUTPUT generated/python_worker.inc CONTENT "R\"py(@python_worker@)py\"\n" @ONLY)
 set_source_files_properties(problems/outside/python.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
-add_layer(algorithms)
+add_layer(algorithms USES core)
 add_layer(islands)
-add_layer(parallel Boost::mpi MPI::MPI_CXX)
-add_layer(store HDF5::HDF5 ZLIB::ZLIB)
-add_layer(study tomlplusplus::tomlplusplus)
+add_layer(parallel Boost::mpi)
+target_link_libraries(skerry_parallel PUBLIC MPI::MPI_CXX)
+add_layer(store HDF5::HDF5 ZLIB::ZLIB USES problems islands)
+add_layer(study tomlplusplus::tomlplusplus USES store parallel)
 add_layer(cli CLI11::CLI11 nlohmann_json::nlohmann_json)
-add_library(skerry::skerry ALIAS ${previous_layer})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-  add_executable(skerry main.cpp)
-  target_link_libraries(skerry PRIVATE skerry::skerry)
-endif()
+# The check of the processor must itself run on any, so it is built without the layers' flags.
+add_library(skerry_processor OBJECT processor.cpp)
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=${SKERRY_ARCH} -dM -E -x c++ /dev/null
+                OUTPUT_VARIABLE macros)
+string(REGEX MATCHALL "__(SSE4_2|AVX|AVX2|FMA|BMI2?|AVX512(F|CD|DQ|BW|VL|IFMA|VBMI2?|VNNI|BITALG|VPOPCNTDQ)|GFNI|SSE4A)__"
+       features "${macros}")
+string(TOLOWER "${features}" features)
+string(REPLACE "sse4_2" "sse4.2" features "${features}")
+string(REGEX REPLACE "__([a-z0-9.]+)__;?" "NEED(\"\\1\")" features "${features}")
+target_compile_definitions(skerry_processor PRIVATE SKERRY_FEATURES=${features})
+
+add_executable(skerry main.cpp $<TARGET_OBJECTS:skerry_processor>)
+target_link_libraries(skerry PRIVATE skerry_cli)
+configure_file(${PROJECT_SOURCE_DIR}/jobs/slurm/skerry-requeue ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/skerry-requeue COPYONLY)
+
+include(install.cmake)

@@ -2,24 +2,12 @@
 
 #include <algorithm>
 
-#include "skerry/core/text.hpp"
-
 namespace skerry {
 namespace {
 
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& rows) {
   to.insert(to.end(), rows.begin(), rows.end());
-}
-
-std::string describe_parameters(const Layout& layout) {
-  std::vector<std::string> roles;
-  for (const Role& role : layout.roles) {
-    std::string text = role.name + ": population=" + std::to_string(role.population);
-    if (!role.parameters.empty()) text += ' ' + role.parameters;
-    if (roles.empty() || roles.back() != text) roles.push_back(std::move(text));
-  }
-  return join(roles, "; ");
 }
 
 // The islands' improvements that were also the run's.
@@ -40,28 +28,6 @@ std::vector<ImprovementRow> best_so_far(std::vector<Improvement> all, double sig
 }
 
 }  // namespace
-
-RunRecord describe(const RunPlan& plan) {
-  const Problem& problem = *plan.problem;
-  const Layout& layout = plan.layout;
-  RunRecord record;
-  record.problem = problem.name;
-  record.dimension = problem.space.dimension();
-  record.instance = problem.instance;
-  record.shifted = problem.shifted;
-  record.maximize = problem.maximize;
-  record.optimum = problem.optimum.value_or(kNaN);
-  record.algorithm = layout.name;
-  record.parameters = describe_parameters(layout);
-  record.migration = name_of(layout.migration);
-  record.islands = layout.islands;
-  for (Index k = 0; k < layout.islands; ++k) record.population += layout.role(k).population;
-  record.interval = layout.interval;
-  record.seed = static_cast<Index>(plan.seed);
-  record.stopped = RunRecord::kUnfinished;
-  record.constraints.assign(problem.constraints(), kNaN);
-  return record;
-}
 
 void Contribution::add(Island& island, const std::vector<MigrationRow>& received,
                        const std::vector<Improvement>& history) {

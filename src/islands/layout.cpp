@@ -1,6 +1,7 @@
 #include "skerry/islands/layout.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 void configure(Algorithm& algorithm, const Part& part, Parameters& parameters) {
   algorithm.declare(parameters);
-  // Plain keys go first, so that `de.f` overrides `f`.
+  // Plain keys go first, so that `de.weight` overrides `weight`.
   for (const bool qualified : {false, true}) {
     for (const Assignment& given : part.assignments) {
       const auto name = parameter_meant(part.method, given.key);
@@ -77,6 +78,13 @@ Recipe Recipe::of(std::string_view algorithms, const std::vector<Assignment>& as
   return recipe;
 }
 
+Recipe Recipe::of(Method method, const std::vector<Assignment>& assignments,
+                  std::optional<Index> population) {
+  Recipe recipe;
+  recipe.parts.push_back({std::move(method), population, assignments});
+  return recipe;
+}
+
 std::string Recipe::name() const {
   std::vector<std::string> names;
   for (const Part& part : parts) names.push_back(part.method.name);
@@ -117,6 +125,12 @@ double Layout::island_bytes(Index dimension) const {
 }
 
 Layout lay_out(const Recipe& recipe, Index dimension) {
+  if (recipe.parts.empty() ||
+      std::min({recipe.islands.value_or(1), recipe.interval.value_or(1), recipe.migrants}) < 1) {
+    refuse(
+        "a recipe needs an algorithm, and counts of at least 1 for its islands, interval and "
+        "migrants");
+  }
   Layout layout;
   layout.name = recipe.name();
   for (const Part& part : recipe.parts) {
@@ -153,6 +167,23 @@ std::vector<std::string> parameter_names(const Method& method) {
     }
   }
   return names;
+}
+
+void check_assignment(const Assignment& given, const std::vector<Part>& parts) {
+  std::set<std::string> algorithms;
+  std::vector<std::string> keys;
+  for (const Part& part : parts) {
+    algorithms.insert(part.method.name);
+    for (const std::string& name : parameter_names(part.method)) {
+      if (parameter_meant(part.method, given.key) == name) return;
+      const bool qualified = given.key.find('.') != std::string::npos;
+      const std::string key = qualified ? part.method.name + '.' + name : name;
+      if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+    }
+  }
+  refuse("{}: {} {} no parameter \"{}\"; {}", given.where,
+         join({algorithms.begin(), algorithms.end()}, ", "), algorithms.size() > 1 ? "have" : "has",
+         given.key, suggest(given.key, keys));
 }
 
 std::optional<std::string> parameter_meant(const Method& method, const std::string& key) {

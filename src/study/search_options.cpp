@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
@@ -23,7 +22,7 @@ Option population_option() {
 
 Option set_option() {
   return {"set", kPairs, kRepeated, "KEY=VALUE",
-          "an algorithm parameter, such as form=paper or de.f=0.7; `skerry list` names them"};
+          "an algorithm parameter, such as form=paper or de.weight=0.7; `skerry list` names them"};
 }
 
 // Runs `read`, starting any refusal with the place of the setting.
@@ -34,23 +33,6 @@ auto at(const std::string& where, Read read) {
   } catch (const InputError& error) {
     refuse("{}: {}", where, error.what());
   }
-}
-
-void check_assignment(const Assignment& given, const std::vector<Part>& parts) {
-  std::set<std::string> algorithms;
-  std::vector<std::string> keys;
-  for (const Part& part : parts) {
-    algorithms.insert(part.method.name);
-    for (const std::string& name : parameter_names(part.method)) {
-      if (parameter_meant(part.method, given.key) == name) return;
-      const bool qualified = given.key.find('.') != std::string::npos;
-      const std::string key = qualified ? part.method.name + '.' + name : name;
-      if (std::ranges::count(keys, key) == 0) keys.push_back(key);
-    }
-  }
-  refuse("{}: {} {} no parameter \"{}\"; {}", given.where,
-         join({algorithms.begin(), algorithms.end()}, ", "), algorithms.size() > 1 ? "have" : "has",
-         given.key, suggest(given.key, keys));
 }
 
 Recipe recipe_of_tables(const Settings& settings) {

@@ -14,13 +14,6 @@ namespace {
 using enum Option::Type;
 using enum Option::Count;
 
-// With no limit given. A program is likely to be slow.
-Index default_budget(const Problem& problem) {
-  const Index dimension = problem.space.box().dimension();
-  if (problem.kind == Problem::Kind::kProgram) return 500 * dimension;
-  return std::min<Index>(10'000 * dimension, 1'000'000);
-}
-
 // The plans of a study's runs, made as they are needed. The seed varies fastest, then the
 // algorithm, the instance, the dimension and the problem.
 class Grid {
@@ -65,11 +58,7 @@ class Grid {
   RunPlan plan(Index run) {
     const Index recipe = run / repeats_ % std::ssize(recipes_);
     const auto chosen = problem(run / repeats_ / std::ssize(recipes_));
-    Limits limits = limits_;
-    if (limits.evaluations == kUnlimited && limits.generations == kUnlimited &&
-        limits.seconds == kInfinity) {
-      limits.evaluations = default_budget(*chosen);
-    }
+    Limits limits = with_default_budget(limits_, *chosen);
     if (const auto error = settings_.number("target-error"))
       limits.target = *chosen->optimum + *error;
     return {chosen, layout(*chosen, recipe), limits,

@@ -18,7 +18,7 @@ inline constexpr Index kMaxPopulation = 10'000'000;
 struct Assignment {
   std::string key;
   std::string value;
-  std::string where;  // the flag, or the file and line
+  std::string where = "parameters";  // the flag, or the file and line
 };
 
 // One kind of island in a run. The islands take the run's parts in turn.
@@ -38,6 +38,9 @@ struct Recipe {
 
   // From "etlbo" or "de+cmaes".
   static Recipe of(std::string_view algorithms, const std::vector<Assignment>& assignments = {},
+                   std::optional<Index> population = {});
+  // For a method that is not in the catalogue.
+  static Recipe of(Method method, const std::vector<Assignment>& assignments = {},
                    std::optional<Index> population = {});
 
   std::string name() const;
@@ -79,6 +82,9 @@ Layout lay_out(const Recipe& recipe, Index dimension);
 
 // The keys that assignments to this method may have, unqualified.
 std::vector<std::string> parameter_names(const Method& method);
+
+// Refuses a key that none of the parts has, suggesting the nearest.
+void check_assignment(const Assignment& given, const std::vector<Part>& parts);
 
 // The parameter of `method` that the key means, or nothing if it names another algorithm's.
 std::optional<std::string> parameter_meant(const Method& method, const std::string& key);

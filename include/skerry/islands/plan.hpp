@@ -12,9 +12,9 @@ namespace skerry {
 
 // The first rule reached stops a run.
 struct Limits {
-  Index evaluations = kUnlimited;  // over all islands
-  Index generations = kUnlimited;  // on each island
-  std::optional<double> target;    // in the user's sense
+  Index evaluations = kUnlimited;     // over all islands
+  Index generations = kUnlimited;     // on each island
+  std::optional<double> target = {};  // in the user's sense
   double seconds = kInfinity;
 };
 
@@ -25,6 +25,9 @@ struct RunPlan {
   Limits limits;
   std::uint64_t seed = 1;
 };
+
+// With no limit but perhaps a target, adds a budget that suits the problem.
+Limits with_default_budget(Limits limits, const Problem& problem);
 
 // The record of a run that has yet to start.
 RunRecord describe(const RunPlan& plan);

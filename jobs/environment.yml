@@ -1,0 +1,33 @@
+# Builds and tests skerry with no root; see docs/installing.md.
+name: skerry
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - fortran-compiler
+  - cmake
+  - ninja
+  - cli11
+  - eigen
+  - fast_float
+  - fmt
+  - gtest
+  - hdf5
+  - libboost-devel
+  - libboost-mpi
+  - libutf8proc
+  - nlohmann_json
+  - openmpi
+  - tomlplusplus
+  - xsimd
+  - zlib
+  - python
+  - h5py
+  - jinja2
+  - matplotlib-base
+  - numpy
+  - pandas
+  - pytest
+  - pytest-xdist
+  - scipy
