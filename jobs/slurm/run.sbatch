@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# One run, with an island on each rank:  sbatch jobs/slurm/run.sbatch [FLAG...]
+#
+# SLURM warns the job two minutes before its time is up (--signal). skerry then saves itself, and
+# skerry-requeue puts the job back in the queue (--requeue), where it adds to its log (--open-mode).
+# --resume starts afresh the first time and continues every time after, on any number of ranks.
+#SBATCH --job-name=skerry-run --ntasks=8 --time=01:00:00
+#SBATCH --signal=B:USR1@120 --requeue --open-mode=append
+
+PATH=$PATH:$SLURM_SUBMIT_DIR/build/bin
+read -ra launcher <<<"${SKERRY_LAUNCHER:-srun --mpi=pmix}" # or mpirun
+
+flags=("$@")
+(($#)) || flags=(--problem rastrigin --shift --dimension 100 --algorithm etlbo --evaluations 1e8)
+exec skerry-requeue "${launcher[@]}" skerry run --output run.h5 --resume "${flags[@]}"

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# A study, whose runs the ranks take as they come free:  sbatch jobs/slurm/study.sbatch STUDY.toml
+# It saves and requeues itself when its time is nearly up; run.sbatch explains how.
+#SBATCH --job-name=skerry-study --ntasks=8 --time=04:00:00
+#SBATCH --signal=B:USR1@120 --requeue --open-mode=append
+
+PATH=$PATH:$SLURM_SUBMIT_DIR/build/bin
+read -ra launcher <<<"${SKERRY_LAUNCHER:-srun --mpi=pmix}" # or mpirun
+
+exec skerry-requeue "${launcher[@]}" skerry run --output study.h5 --resume "$@"

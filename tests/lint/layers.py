@@ -1,0 +1,32 @@
+"""Checks that each layer includes only the layers before it, and only its own outside libraries."""
+
+import pathlib
+import re
+import sys
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+LAYERS = ["core", "data", "models", "problems", "algorithms", "islands", "parallel", "store",
+          "study", "cli"]
+HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "study",
+         "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
+
+
+def breaks_the_rules(layer, header):
+    parts = header.split("/")
+    if parts[0] == "skerry" and parts[1] in LAYERS:
+        return LAYERS.index(parts[1]) > LAYERS.index(layer)
+    reaches_out = parts[0] == ".." and any(part in LAYERS and part != layer for part in parts)
+    return reaches_out or any(header.startswith(s) and layer != home for s, home in HOMES.items())
+
+
+def faults():
+    for layer in LAYERS:
+        for folder in (ROOT / "src" / layer, ROOT / "include" / "skerry" / layer):
+            for path in sorted(folder.rglob("*.[ch]pp")):
+                for header in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.MULTILINE):
+                    if breaks_the_rules(layer, header):
+                        yield f"{path.relative_to(ROOT)}: {layer} may not include {header}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(faults()) or 0)
