@@ -5,6 +5,7 @@ import pathlib
 
 import pytest
 
+from support import sleepy
 from support.program import Skerry
 
 
@@ -23,3 +24,9 @@ def shared():
     if not folder:
         pytest.skip("SKERRY_SHARED_DIR is not set")
     return pathlib.Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def slow_problem(tmp_path_factory):
+    """The flags of a plugin that sleeps; see support/sleepy.c."""
+    return sleepy.build(tmp_path_factory.mktemp("sleepy"))

@@ -1,0 +1,95 @@
+"""The scripts of jobs/slurm/, on a real SLURM."""
+
+import pytest
+
+from support import sleepy, slurm
+from support.program import PROGRAM, ROOT, differences, messages, wait_until
+
+SCRIPTS = ROOT / "jobs" / "slurm"
+STUDY = [ROOT / "jobs/studies/comparison.toml", "--runs", "2", "--evaluations", "2000"]
+LAUNCHERS = ["srun --mpi=pmix", "mpirun"]
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    if not slurm.available():
+        pytest.skip("SLURM is not installed")
+    with slurm.private_cluster() as running:
+        yield running
+
+
+def submit(cluster, folder, *arguments, launcher=LAUNCHERS[0]):
+    return cluster.submit(*arguments, cwd=folder,
+                          env={"SKERRY_LAUNCHER": launcher, "SLEEPY_LOG": "log"})
+
+
+def assert_completes(cluster, folder, job):
+    state = cluster.await_end(job)
+    assert state["JobState"] == "COMPLETED", [log.read_text() for log in folder.glob("slurm-*")]
+    return state
+
+
+def await_evaluations(folder, more):
+    wanted = len(sleepy.read_log(folder / "log")) + more
+    wait_until(lambda: len(sleepy.read_log(folder / "log")) >= wanted, seconds=120)
+
+
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+def test_a_study(cluster, skerry, launcher):
+    job = submit(cluster, skerry.folder, "-n3", SCRIPTS / "study.sbatch", *STUDY, launcher=launcher)
+    skerry("run --output alone.h5", *STUDY)
+    assert_completes(cluster, skerry.folder, job)
+    assert differences(skerry.folder / "study.h5", skerry.folder / "alone.h5") == []
+
+
+def test_an_array_and_its_merge(cluster, skerry):
+    array = submit(cluster, skerry.folder, "--array=0-2", SCRIPTS / "array.sbatch", *STUDY)
+    merge = submit(cluster, skerry.folder, f"--dependency=afterok:{array}", SCRIPTS / "merge.sbatch")
+    skerry("run --output alone.h5", *STUDY)
+    assert_completes(cluster, skerry.folder, merge)
+    assert differences(skerry.folder / "study.h5", skerry.folder / "alone.h5") == []
+
+
+def test_a_fit(cluster, skerry):
+    table = ROOT / "jobs/data/boiler.csv"
+    job = submit(cluster, skerry.folder, "-n2", SCRIPTS / "fit.sbatch", table, "--target", "NOx")
+    assert_completes(cluster, skerry.folder, job)
+    assert "prediction" in skerry("predict model.h5", table).stdout.splitlines()[0]
+
+
+def test_warned_jobs_requeue_themselves_and_end_as_if_unbroken(cluster, skerry, slow_problem):
+    flags = [*slow_problem.split(), "--plugin-argument", "6 10", "--algorithm", "de", "--islands",
+             "2", "--population", "10", "--evaluations", "1500"]
+    folders = [skerry.folder / launcher.split()[0] for launcher in LAUNCHERS]
+    jobs = []
+    for folder, launcher in zip(folders, LAUNCHERS):
+        folder.mkdir()
+        jobs.append(submit(cluster, folder, "-n3", SCRIPTS / "run.sbatch", *flags, launcher=launcher))
+        await_evaluations(folder, 100)
+        cluster("scancel", "--batch", "--signal=USR1", jobs[-1])
+    skerry("run --output unbroken.h5", *flags, ranks=8)
+
+    for folder, job in zip(folders, jobs):
+        assert assert_completes(cluster, folder, job)["Restarts"] == "1"
+        assert differences(folder / "run.h5", skerry.folder / "unbroken.h5") == []
+
+
+def test_a_cancelled_job_saves_itself_and_stays_cancelled(cluster, skerry, slow_problem):
+    job = submit(cluster, skerry.folder, "-n2", SCRIPTS / "run.sbatch", *slow_problem.split(),
+                 "--plugin-argument", "6 10", "--algorithm", "de")
+    await_evaluations(skerry.folder, 50)
+    cluster("scancel", job)
+
+    assert cluster.await_end(job)["JobState"] == "CANCELLED"
+    assert (skerry.folder / "run.h5").exists()
+    assert skerry.json("show run.h5")["runs"][0]["evaluations"] >= 48
+
+
+def test_bad_input_under_srun_gets_one_message(cluster):
+    result = cluster("srun", "--mpi=pmix", "-n3", PROGRAM, "run", "--problem", "sfere", check=False)
+    assert (result.returncode, len(messages(result.stderr))) == (2, 1)
+
+
+def test_one_task_needs_no_mpi_plugin(cluster):
+    result = cluster("srun", "-n1", PROGRAM, "run", "--problem", "sphere", "--algorithm", "de")
+    assert "spent its budget" in result.stdout

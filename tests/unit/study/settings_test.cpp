@@ -1,0 +1,58 @@
+#include <gtest/gtest.h>
+
+#include "skerry/core/errors.hpp"
+#include "skerry/core/random.hpp"
+#include "skerry/study/study.hpp"
+
+namespace skerry {
+namespace {
+
+Settings parsed(std::string_view toml) {
+  return Settings::from_toml(study_options(), toml, "s.toml");
+}
+
+TEST(Settings, EqualValuesMayBeSpeltDifferently) {
+  const Settings plain =
+      parsed("evaluations = 1000000\ninstance = [1, 2, 3]\ntime-limit = 2.0\nset = {de.f = 0.5}");
+  const Settings other =
+      parsed("evaluations = 1e6\ninstance = '1-3'\ntime_limit = 2\nset = ['de.f=0.5']");
+  EXPECT_EQ(plain.first_difference(other), nullptr);
+}
+
+TEST(Settings, SurviveTheirOwnRecordBitForBit) {
+  Random random(1);
+  Settings settings = parsed("shift = true\n[[island]]\nalgorithm = 'de'\nset.f = 0.1");
+  std::vector<std::string> bounds;
+  for (int i = 0; i < 200; ++i) {
+    bounds.push_back(
+        fmt::format("{}", std::ldexp(random.normal(), static_cast<int>(random.below(600)) - 300)));
+  }
+  settings.set("lower", bounds, "test");
+  settings.set("problem", {"command:echo \"a\\b\" 'ü', \t\n#"}, "test");
+  settings.set("seed", {"8999999999999999999"}, "test");
+
+  EXPECT_EQ(parsed(settings.to_toml()).first_difference(settings), nullptr);
+}
+
+TEST(Settings, FlagsOverrideTheFileKeyByKey) {
+  Settings settings = parsed("shift = true\nruns = 3\nset = {f = 0.1, cr = 0.2}");
+  Settings flags(study_options());
+  flags.set("shift", {"false"}, "--shift");
+  flags.set("set", {"f=0.9"}, "--set");
+
+  settings.overlay(flags);
+
+  EXPECT_FALSE(settings.flag("shift"));
+  EXPECT_EQ(settings.integer("runs"), 3);
+  EXPECT_EQ(settings.show("set"), "cr=0.2, f=0.9");
+}
+
+TEST(Settings, RefuseNestingThatWouldOverflowTheStack) {
+  std::string key = "a";
+  for (int i = 0; i < 200'000; ++i) key += ".a";
+  EXPECT_THROW(parsed(key + " = 1"), InputError);
+  EXPECT_THROW(parsed("lower = " + std::string(200'000, '[')), InputError);
+}
+
+}  // namespace
+}  // namespace skerry
