@@ -5,7 +5,7 @@ build=${SKERRY_BUILD_DIR:-build}
 
 # Debian's packages belong to Debian's Python, which need not be first on PATH.
 python=python3
-if [[ -z ${CONDA_PREFIX:-} ]] && /usr/bin/python3 -c 'import h5py' 2>/dev/null; then
+if [[ ! -d ${CONDA_PREFIX:-}/include/xsimd ]] && /usr/bin/python3 -c 'import h5py' 2>/dev/null; then
     python=/usr/bin/python3
 fi
 export python

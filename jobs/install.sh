@@ -1,11 +1,28 @@
 #!/usr/bin/env bash
 # jobs/install.sh SECTION: installs whatever is missing of jobs/packages.txt, up to that section.
-# With CMAKE_PREFIX_PATH set (modules, conda) or on another system, the libraries are yours to bring.
+# In the environment of jobs/environment.yml, with CMAKE_PREFIX_PATH set, or on a system other than
+# Debian, the libraries are yours to bring.
 set -euo pipefail
 
-if [[ -n ${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:-} && $EUID != 0 ]] || ! command -v dpkg-query >/dev/null; then
+# conda-forge has every library but libcsv, so Debian's is unpacked into the environment.
+add_libcsv_to_conda() (
+    cd "$(mktemp -d)"
+    trap 'rm -rf "$PWD"' EXIT
+    mkdir -p lists/partial
+    apt=(apt-get -qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update
+    "${apt[@]}" download libcsv-dev libcsv3
+    for package in ./*.deb; do dpkg-deb --extract "$package" .; done
+    cp usr/include/csv.h "$CONDA_PREFIX/include"
+    cp -P usr/lib/*/libcsv.so* "$CONDA_PREFIX/lib"
+)
+
+command -v dpkg-query >/dev/null || exit 0
+if [[ -n ${CONDA_PREFIX:-} && -d $CONDA_PREFIX/include/xsimd ]]; then
+    [[ -e $CONDA_PREFIX/include/csv.h ]] || add_libcsv_to_conda
     exit 0
 fi
+[[ -z ${CMAKE_PREFIX_PATH:-} ]] || exit 0
 
 missing=()
 while read -r package; do

@@ -6,6 +6,12 @@
 #include "skerry/core/activity.hpp"
 
 namespace skerry {
+namespace {
+
+constexpr int kShareTag = 1;
+constexpr int kSwapTag = 2;
+
+}  // namespace
 
 template <class CountOf>
 void MpiFabric::Parts::set(Index ranks, CountOf count_of) {
@@ -30,14 +36,32 @@ MpiFabric::~MpiFabric() {
   communicator_.reset();
 }
 
+// Bruck's all-gather: before each round a rank has the reports of the `held` ranks from itself on,
+// round the circle. It takes log2(P) rounds, where Open MPI's MPI_Iallgatherv takes P - 1.
 void MpiFabric::share(std::span<double> reports, Index width) {
   const Doing doing(Activity::kWaiting);  // this is where the faster islands wait for the slower
   const Blocks islands{std::ssize(reports) / width, size_};
-  received_.set(size_, [&](Index r) { return islands.size(r) * width; });
-  complete([&](MPI_Request* request) {
-    MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_DOUBLE, reports.data(), received_.counts.data(),
-                    received_.offsets.data(), MPI_DOUBLE, handle_, request);
-  });
+  const auto post_circle = [&](auto post, Index peer, Index first, Index count) {
+    for (const auto& [from, to] :
+         {std::pair(first, std::min(first + count, size_)),
+          std::pair(Index{0}, std::max<Index>(0, first + count - size_))}) {
+      const Index length = (islands.first(to) - islands.first(from)) * width;
+      if (length == 0) continue;
+      post(&reports[islands.first(from) * width], to_count(length), MPI_DOUBLE, to_count(peer),
+           kShareTag, handle_, &requests_.emplace_back());
+    }
+  };
+  for (Index held = 1; held < size_; held *= 2) {
+    const Index count = std::min(held, size_ - held);
+    const Index ahead = (rank_ + held) % size_;
+    requests_.clear();
+    {
+      const auto lock = lock_mpi();
+      post_circle(MPI_Irecv, ahead, ahead, count);
+      post_circle(MPI_Isend, (rank_ - held + size_) % size_, rank_, count);
+    }
+    await(requests_);
+  }
 }
 
 // One message for each rank, described by the addresses of its rows, so nothing is copied here.
@@ -54,7 +78,7 @@ void MpiFabric::post_by_rank(std::span<Parcel> parcels, Index length, Post post)
     MPI_Type_create_hindexed_block(to_count(std::ssize(addresses_)), to_count(length),
                                    addresses_.data(), MPI_DOUBLE, &rows);
     MPI_Type_commit(&rows);
-    post(MPI_BOTTOM, 1, rows, to_count(rank), 0, handle_, &requests_.emplace_back());
+    post(MPI_BOTTOM, 1, rows, to_count(rank), kSwapTag, handle_, &requests_.emplace_back());
     MPI_Type_free(&rows);
   }
 }
