@@ -1,0 +1,146 @@
+"""The figures of docs/clusters.md:  python3 tests/benchmarks/cluster.py [PART...]
+
+The parts are busy, cheap, studies, checkpoints, kills, traffic and start; the default is all.
+"""
+
+import pathlib
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1]))
+from support import program, sleepy  # noqa: E402
+
+PINNED = {"OMPI_MCA_hwloc_base_binding_policy": "core"}
+
+
+def wall_time(skerry, flags, **options):
+    start = time.perf_counter()
+    skerry(flags, stdin="", timeout=600, **options)
+    return time.perf_counter() - start
+
+
+def busy(skerry):
+    """The share of the ranks' time inside the objective, by the objective's own clock."""
+    problem = sleepy.build(skerry.folder)
+    log = skerry.folder / "log"
+    for algorithm, ranks, pace, name in [
+            ("de", 32, "20 100", "20 to 100 ms"), ("de", 64, "20 100", "20 to 100 ms"),
+            ("de", 32, "20 2000 1.5", "Pareto"), ("de", 64, "20 2000 1.5", "Pareto"),
+            ("auto", 32, "20 100", "20 to 100 ms"), ("etlbo", 32, "20 100", "20 to 100 ms")]:
+        log.unlink(missing_ok=True)
+        skerry(f"run {problem} --plugin-argument '{pace}' --algorithm {algorithm} --islands 4 "
+               "--population 64 --evaluations 7936", ranks=ranks, env={"SLEEPY_LOG": "log"})
+        _, starts, ends = zip(*sleepy.read_log(log))
+        share = (sum(ends) - sum(starts)) / (ranks * (max(ends) - min(starts)))
+        print(f"{algorithm}, {ranks} ranks, {name}: {share:.1%} busy")
+
+
+def cheap(skerry):
+    """A spare rank must not slow a quick objective."""
+    flags = (f"{sleepy.build(skerry.folder)} --plugin-argument '0 0' --algorithm de --islands 1 "
+             "--evaluations 3e7")
+    for ranks in (1, 2):
+        best = min(skerry.runs(flags, ranks=ranks, env=PINNED)[0]["seconds"] for _ in range(3))
+        print(f"a quick plugin, 1 island on {ranks} ranks: {best:.3f} s")
+
+
+def studies(skerry):
+    """Whole commands, with launching and the results file."""
+    flags = "run --problem rastrigin --shift --algorithm de --output s.h5 --overwrite --quiet"
+    for evaluations, runs in [(200_000, 3000), (20_000, 20_000)]:
+        one, two = (min(wall_time(skerry, f"{flags} --evaluations {evaluations} --runs {runs}",
+                                  ranks=ranks, env=PINNED) for _ in range(2)) for ranks in (1, 2))
+        print(f"{runs} runs of {evaluations}: {one:.2f} s on 1 rank, {two:.2f} s on 2: "
+              f"{one / two:.2f} times")
+    times = []
+    for runs in (10_000, 100_000):
+        times.append(wall_time(skerry, f"{flags} --evaluations 2000 --runs {runs} "
+                                       "--checkpoint-interval 1"))
+        peak = subprocess.run(
+            [sys.executable, "-c", "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
+             "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)", program.PROGRAM,
+             *flags.split(), "--evaluations", "2000", "--runs", str(runs)],
+            cwd=skerry.folder, capture_output=True, text=True, check=True).stdout.split()[-1]
+        print(f"{runs} runs of 2000: {times[-1]:.2f} s, {int(peak) // 1024} MB at the peak")
+    print(f"ten times the runs: {times[1] / times[0]:.1f} times the time")
+
+
+def checkpoints(skerry):
+    """The cost of one, from a run that takes many, on one core."""
+    flags = ("run --problem rastrigin --dimension 1000 --algorithm de --islands 16 --population 100 "
+             "--generations 1500 --output c.h5 --overwrite --checkpoint-interval")
+    plain, often = (min(wall_time(skerry, f"{flags} {interval}", ranks=1, env=PINNED)
+                        for _ in range(3)) for interval in (1e6, 0.2))
+    each = (often - plain) / (plain / 0.2)
+    print(f"13 MB of islands: {plain:.2f} s, or {often:.2f} s with a checkpoint every 0.2 s: "
+          f"at most {each * 1e3:.0f} ms each, {each / 60:.3%} at the default interval")
+
+
+def kills(skerry):
+    """SIGKILL for mpirun and its ranks, at random moments."""
+    flags = (f"run --problem bbob:16 --algorithm {','.join(program.algorithms())} --islands 4 "
+             "--evaluations 400000 --checkpoint-interval 0.02")
+    skerry(f"{flags} --output unbroken.h5", ranks=2, timeout=600)
+    moments = random.Random(1)
+    output = skerry.folder / "k.h5"
+    killed = unreadable = changed = studies_done = 0
+    while killed < 100 or (skerry.folder / "k.h5.journal").exists():
+        job = skerry.start(f"{flags} --output k.h5 --resume", ranks=moments.choice([1, 2, 3]))
+        try:
+            job.communicate(timeout=moments.uniform(0.2, 0.8) if killed < 100 else 600)
+            assert job.returncode == 0
+            studies_done += 1
+            changed += bool(program.differences(output, skerry.folder / "unbroken.h5"))
+            output.unlink()
+        except subprocess.TimeoutExpired:
+            program.kill_session(job)
+            killed += 1
+            try:
+                if output.exists():
+                    program.contents(output)
+            except OSError:
+                unreadable += 1
+    print(f"{killed} kills over {studies_done} studies: {unreadable} unreadable files, "
+          f"{changed} changed results")
+
+
+def traffic(skerry):
+    """What a rank sends in an epoch, by Open MPI's own count: 40 members in 100 dimensions."""
+    def sent(migration, ranks, generations):
+        for old in skerry.folder.glob("sent.*"):
+            old.unlink()
+        skerry(f"run --problem rastrigin --dimension 100 --algorithm tlbo --migration {migration} "
+               f"--generations {generations} --interval 10", ranks=ranks,
+               env={"OMPI_MCA_pml": "ob1,monitoring", "OMPI_MCA_pml_monitoring_enable": "1",
+                    "OMPI_MCA_pml_monitoring_enable_output": "3",
+                    "OMPI_MCA_pml_monitoring_filename": "sent"})
+        text = "".join(path.read_text() for path in skerry.folder.glob("sent.*"))
+        pairs = re.findall(r"^[EI]\s+\d+\s+\d+\s+(\d+) bytes\s+(\d+) msgs", text, re.MULTILINE)
+        return [sum(int(pair[i]) for pair in pairs) / ranks for i in (0, 1)]
+
+    for migration in ("none", "ring", "torus", "full", "shuffle", "group"):
+        for ranks in (4, 16, 32):
+            short, long = sent(migration, ranks, 10), sent(migration, ranks, 410)
+            print(f"{migration}, {ranks} ranks: {(long[0] - short[0]) / 40:.0f} bytes in "
+                  f"{(long[1] - short[1]) / 40:.1f} messages")
+
+
+def start(skerry):
+    flags = "run --problem sphere --algorithm de --evaluations 100"
+    for name, more, ranks in [("alone", "", None), ("alone, with a file", "--output t.h5 --overwrite", None),
+                              ("resuming a finished file", "--output t.h5 --resume", None),
+                              ("mpirun -np 2", "", 2)]:
+        times = [wall_time(skerry, f"{flags} {more}", ranks=ranks) for _ in range(11)]
+        print(f"{name}: {statistics.median(times) * 1e3:.0f} ms")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or "busy cheap studies checkpoints kills traffic start".split():
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"\n== {part}", flush=True)
+            globals()[part](program.Skerry(folder))
