@@ -6,6 +6,7 @@ import pathlib
 import pytest
 
 from support import sleepy
+from support.own_problems import objectives  # noqa: F401 (a fixture)
 from support.program import Skerry
 
 

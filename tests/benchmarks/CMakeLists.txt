@@ -6,3 +6,14 @@ target_link_libraries(benchmark_search PRIVATE skerry_islands skerry_problems Pa
 
 add_executable(benchmark_table table_speed.cpp)
 target_link_libraries(benchmark_table PRIVATE skerry_data ${CSV_LIBRARY} FastFloat::fast_float)
+
+add_library(instant_plugin MODULE instant.c)
+add_executable(instant_program instant.c)
+target_include_directories(instant_plugin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(instant_program PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_executable(benchmark_objectives objective_cost.cpp)
+target_link_libraries(benchmark_objectives PRIVATE skerry_problems)
+target_compile_definitions(benchmark_objectives PRIVATE
+                           INSTANT_PLUGIN="$<TARGET_FILE:instant_plugin>"
+                           INSTANT_PROGRAM="$<TARGET_FILE:instant_program>")
+add_dependencies(benchmark_objectives instant_plugin instant_program)

@@ -1,4 +1,4 @@
-/* An objective that costs nothing, as a plugin and as a program, for objective_cost. */
+/* An objective that costs nothing, as a plugin and as a program, for objective_cost.cpp. */
 #include <stdio.h>
 
 #include "skerry/plugin.h"

@@ -31,12 +31,19 @@ class Command final : public Program {
 
  private:
   Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
-    launch_.folder = warden_.scratch() / std::to_string(++folders_);
-    fs::create_directory(launch_.folder);
+    const fs::path folder = warden_.scratch() / std::to_string(++folders_);
+    // Renaming a folder that was left empty costs a fraction of removing it and making another.
+    if (std::exchange(left_empty_, false)) {
+      fs::rename(launch_.folder, folder);
+    } else {
+      fs::create_directory(folder);
+    }
+    launch_.folder = folder;
     for (const InputFile& file : files_) write(file, point);
     Outcome outcome = run(point, outputs);
     std::error_code ignored;  // what cannot be removed now goes with the whole scratch folder
-    if (!fs::remove(launch_.folder, ignored)) fs::remove_all(launch_.folder, ignored);
+    left_empty_ = outcome.status == Outcome::Status::kOk && fs::is_empty(folder, ignored);
+    if (!left_empty_) fs::remove_all(folder, ignored);
     return outcome;
   }
 
@@ -71,6 +78,7 @@ class Command final : public Program {
   std::vector<InputFile> files_;
   Answer answer_;
   Index folders_ = 0;
+  bool left_empty_ = false;
 };
 
 InputFile load(const TemplateFile& file, const Space& space) {

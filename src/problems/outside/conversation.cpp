@@ -1,7 +1,5 @@
 #include "conversation.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "skerry/core/errors.hpp"
@@ -10,7 +8,6 @@
 namespace skerry::outside {
 namespace {
 
-constexpr double kSpinSeconds = 1e-4;
 constexpr double kFirstPause = 2e-3;
 constexpr double kLongestPause = 0.25;
 constexpr double kExitSeconds = 2.0;
@@ -99,9 +96,7 @@ void Conversation::await_return() {
   while (watchable_ && reply_.answers == expected() && !watch_.waiting() && !child_.exited()) {
     const double waited = now() - start;
     if (waited > timeout_) break;
-    if (waited < kSpinSeconds) {
-      sched_yield();
-    } else if (!pump(std::min(waited / 4, kLongestPause)) && waited > kSearchSeconds) {
+    if (!pump(std::clamp(waited / 4, 1e-6, kLongestPause)) && waited > kSearchSeconds) {
       watch_.find_reader();
       watchable_ = watch_.knows_reader();
     }

@@ -1,0 +1,118 @@
+"""Outside programs that fail, hang or are killed, and the log of their evaluations."""
+
+import signal
+import subprocess
+
+import pytest
+
+from support.own_problems import alive, calls, evaluations, noting_calls, write
+from support.program import algorithms, differences, wait_until
+
+BOX = "--lower -1,-1 --upper 1,1 "
+KINDS = ["worker", "command"]
+
+
+def script(skerry, kind, body):
+    """A problem that runs `body` for each point (x, y), and then answers y."""
+    write(skerry, "script.sh", f'cd "$SKERRY_START_DIR"\nwhile read x y; do {body}\necho $y; done')
+    return f"--problem '{kind}:sh script.sh' " + BOX
+
+
+def pids(skerry):
+    path = skerry.folder / "pids"
+    return path.read_text().split() if path.exists() else []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_hanging_point_times_out_and_the_run_goes_on(skerry, kind):
+    write(skerry, "start.csv", "0.5,0\n")
+    problem = script(skerry, kind, '[ $x = 0.5 ] && { sleep 600 & echo $$ $! >>pids; wait; }')
+    [run] = skerry.runs(problem + "--start start.csv --timeout 1 --evaluations 20 --output out.h5")
+    assert (run["evaluations"], run["failed"]) == (20, 1)
+    first, *others = evaluations(skerry.folder / "out.h5")
+    assert first["status"] == "timed-out" and first["seconds"] >= 1
+    assert {row["status"] for row in others} == {"ok"}
+    assert len(pids(skerry)) == 2
+    wait_until(lambda: not any(map(alive, pids(skerry))), 5)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_retry_gives_the_search_of_a_sound_program(skerry, kind):
+    search = "--algorithm de --population 8 --evaluations 40 --retries 1 --output "
+    skerry.runs(script(skerry, kind, ":") + search + "sound.h5")
+    skerry.runs(script(skerry, kind, '[ -e "seen$x$y" ] || { : >"seen$x$y"; exit 1; }')
+                + search + "flaky.h5")
+    assert differences(skerry.folder / "sound.h5", skerry.folder / "flaky.h5") == [
+        "evaluations/attempts"]
+    assert {row["attempts"] for row in evaluations(skerry.folder / "flaky.h5")} == {2}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_lasting_failure_keeps_its_code_and_text(skerry, objectives, kind):
+    [run] = skerry.runs(objectives(kind, "half") + BOX + "--retries 2 --evaluations 40 "
+                        "--output out.h5", env=noting_calls(skerry))
+    log = evaluations(skerry.folder / "out.h5")
+    failed = [row for row in log if row["x"][0] < 0]
+    assert run["failed"] == len(failed) > 0
+    for row in failed:
+        assert (row["status"], row["attempts"], row["exit_code"]) == ("failed", 3, 7)
+        assert "the mesh is tangled" in row["message"]
+        assert kind == "worker" or calls(skerry).count(row["x"]) == 3
+    for row in log:
+        if row["x"][0] >= 0:
+            assert (row["status"], row["attempts"], row["message"]) == ("ok", 1, "")
+            assert row["value"] == pytest.approx(row["x"][0] ** 2 + row["x"][1] ** 2)
+            assert row["seconds"] > 0
+
+
+def test_every_algorithm_outlasts_a_crashing_worker(skerry, objectives):
+    for run in skerry.runs(objectives("worker", "half") + "--lower -0.1,1 --upper 5,2 "
+                           "--evaluations 100 --algorithm " + ",".join(algorithms())):
+        assert run["evaluations"] == 100 and run["x"][0] >= 0, run
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_point_is_run_once_unless_noisy(skerry, objectives, kind):
+    arguments = objectives(kind, "sphere") + BOX + "--integer 1,2 --algorithm de --evaluations 100 "
+    [run] = skerry.runs(arguments, env=noting_calls(skerry))
+    assert run["evaluations"] == 100
+    assert len(calls(skerry)) == len(set(calls(skerry))) == 9
+    skerry.runs(arguments + "--noisy", env=noting_calls(skerry))
+    assert len(calls(skerry)) == 100
+
+
+# timeout moves its child to a process group of its own.
+SLEEPS = "touch litter; timeout 600 sleep 600 & echo $$ $! >>pids; wait"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_no_child_or_scratch_folder_outlives_the_run(skerry, kind, how):
+    scratch = skerry.folder / "scratch"
+    scratch.mkdir()
+    process = skerry.start("run " + script(skerry, kind, SLEEPS), env={"TMPDIR": str(scratch)})
+    wait_until(lambda: len(pids(skerry)) == 2)
+    session = ["pgrep", "--session", pids(skerry)[0]]
+    wait_until(lambda: len(subprocess.run(session, capture_output=True).stdout.split()) == 3)
+    family = subprocess.run(session, capture_output=True, text=True).stdout.split()
+    assert kind == "worker" or list(scratch.glob("skerry-*"))
+    process.send_signal(how)
+    process.communicate(timeout=10)
+    wait_until(lambda: not any(map(alive, family)) and not list(scratch.glob("skerry-*")), 10)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_signal_to_the_whole_job_fails_no_evaluation(skerry, kind):
+    # As scancel does, the signal reaches the program first and skerry a moment later.
+    body = ("echo >>count; [ $(wc -l <count) = 7 ] && { (sleep 0.05; kill $PPID) >/dev/null 2>&1 &"
+            " kill $$; }")
+    arguments = script(skerry, kind, body) + "--algorithm de --evaluations 20 --output out.h5 "
+    skerry("run " + arguments, status=75)
+    [run] = skerry.runs(arguments + "--resume")
+    assert (run["evaluations"], run["failed"]) == (20, 0)
+
+
+def test_children_of_ranks_are_not_part_of_the_mpi_job(skerry):
+    write(skerry, "count.sh", "env | grep -c -E '^(OMPI|PMIX|PMI|SLURM)_' || true")
+    [run] = skerry.runs("--problem 'command:sh count.sh' --maximize --evaluations 8 " + BOX, ranks=2)
+    assert (run["best"], run["failed"]) == (0, 0)

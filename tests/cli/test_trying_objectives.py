@@ -1,0 +1,101 @@
+"""skerry eval on the user's objectives, the Python worker, the examples and the manual."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support.own_problems import write
+from support.program import ENVIRONMENT, ROOT
+
+
+def python(skerry, source, flags="", **options):
+    write(skerry, "cost.py", source)
+    return skerry("eval --problem python:cost.py " + flags, **{"stdin": "1 2\n", **options})
+
+
+def test_eval_takes_the_dimension_from_the_point_and_prints_constraints(skerry):
+    result = skerry("eval --problem worker:cat --constraints 2", stdin="\n1 2.5 -3\n4,5,6\n")
+    assert result.stdout == "1 2.5 -3\n4 5 6\n"
+
+
+def test_eval_explains_a_wrong_answer(skerry):
+    result = skerry("eval --problem command:cat", stdin="1 2\n", status=1)
+    assert result.stdout == "nan\n"
+    assert "line 1: the program answered 2 numbers, but 1 is needed" in result.stderr
+
+
+def test_eval_reports_failures_in_json(skerry, objectives):
+    assert skerry.json("eval " + objectives("plugin", "half"), stdin="-1\n2\n", status=1) == {
+        "values": [None, 4], "failures": ["the plugin returned 7", None]}
+
+
+def test_eval_keeps_to_the_variables(skerry):
+    write(skerry, "study.toml", 'problem = "worker:cat"\nvariable = [{name="m", choices=["a","b"]}]')
+    assert skerry("eval study.toml", stdin="b\n", ranks=2).stdout.split() == ["1"]
+    assert "one of a, b" in skerry.refusal("eval study.toml", stdin="2\n")
+
+
+@pytest.mark.parametrize("source, flags, answer", [
+    ("def objective(x): print(7); return sum(x)", "", "3"),
+    ("def objective(x): return x[0], [x[1], True]", "--constraints 2", "1 2 1"),
+    ("import numpy\ndef objective(x): return (x ** 2).sum(keepdims=True)", "", "5"),
+    ("import sys\nobjective = lambda x: len(sys.stdin.read())\n"
+     "if __name__ == '__main__': sys.exit()", "", "0"),
+])
+def test_python_function_needs_no_plumbing(skerry, source, flags, answer):
+    # Debian's Python has NumPy.
+    result = python(skerry, source, flags, env={"PATH": "/usr/bin:/bin"})
+    assert result.stdout == answer + "\n"
+
+
+def test_python_exception_fails_its_point_alone(skerry):
+    result = python(skerry, "def objective(x):\n    return 1 / x[0]", stdin="0\n2\n", status=1)
+    assert result.stdout == "nan\n0.5\n"
+    assert re.search(r"ZeroDivisionError.*cost.py, line 2", result.stderr)
+
+
+@pytest.mark.parametrize("source, cause", [
+    ("def objective(x) return 1", "SyntaxError"),
+    ("import no_such_module", "no_such_module"),
+    ("def cost(x): return 1", "no function objective"),
+    ("def objective(a, b): return 1", "must take one point"),
+])
+def test_python_file_that_cannot_serve_is_refused(skerry, source, cause):
+    write(skerry, "cost.py", source)
+    assert cause in skerry.refusal("run --problem python:cost.py --lower 0,0 --upper 1 --output o.h5")
+    assert not list(skerry.folder.glob("o.h5*"))
+
+
+def shell(commands, folder):
+    result = subprocess.run(["sh", "-ec", commands], cwd=folder, env=ENVIRONMENT, text=True,
+                            stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+    assert result.returncode == 0, result.stderr
+    assert "failed" not in result.stdout
+    return [float(best) for best in re.findall(r"^best +(\S+)", result.stdout, re.MULTILINE)]
+
+
+BEST = {"spring": 0.012665, "vessel": 6059.714, "weld": 1.724852, "can": 553.2, "pipe": 17.2}
+
+
+@pytest.mark.parametrize("study", sorted((ROOT / "jobs/examples").glob("*.toml")),
+                         ids=lambda path: path.stem)
+def test_example_runs_as_its_header_says(tmp_path, study):
+    shutil.copytree(study.parent, tmp_path / "jobs/examples")
+    (tmp_path / "include").symlink_to(ROOT / "include")
+    [commands] = re.findall(r"^#   (.*)", study.read_text(), re.MULTILINE)
+    assert shell(commands, tmp_path) == [pytest.approx(BEST[study.stem], rel=0.02)]
+
+
+def test_manual_works_as_written(tmp_path):
+    page = (ROOT / "docs/own-problems.md").read_text()
+    bests = []
+    for name, language, text in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", page, re.DOTALL):
+        if name:
+            (tmp_path / name).write_text(text)
+        elif language == "sh":
+            bests += shell(text, tmp_path)
+    valley, beam, restarted, bowl = bests
+    assert valley < 1e-4 and bowl < 1e-8
+    assert 600 <= restarted <= beam < 630  # 12 wide and 50 high
