@@ -16,7 +16,8 @@ program pipe
   case ('aerogel'); conductivity = 0.018d0; price = 900
   case default;     error stop 'unknown insulation'
   end select
-  outer = inner + layers * thickness
+  conductivity = conductivity * (1 + 0.3d0 / layers)  ! each layer covers the seams below it
+  outer = inner + thickness
   resistance = log(outer / inner) / (2 * pi * conductivity) + 1 / (2 * pi * outer * film)
 
   open (newunit=file, file='report.txt')

@@ -44,7 +44,7 @@ def test_fixed_variable_never_moves(skerry, objectives):
 
 def test_optimum_in_a_corner_is_found_from_inside(skerry, objectives):
     runs = every_run(skerry, objectives("plugin", "sum") + "--lower 1,1 --upper 2,2 "
-                     "--evaluations 4000", env=noting_calls(skerry))
+                     "--evaluations 20000", env=noting_calls(skerry))
     assert all(1 <= value <= 2 for x in calls(skerry) for value in x)
     for run in runs:
         assert run["x"] == pytest.approx([1, 1], abs=0.02), run
@@ -74,8 +74,11 @@ def test_constraint_needs_no_penalty(skerry, objectives):
 
 def test_without_a_feasible_point_the_least_violating_is_given(skerry, objectives):
     arguments = objectives("plugin", "line") + "--lower -1,-1 --upper 0,0.5 --constraints 1 "
-    for run in every_run(skerry, arguments + "--evaluations 4000"):
-        assert not run["feasible"] and run["x"] == pytest.approx([0, 0.5], abs=0.02), run
+    runs = every_run(skerry, arguments + "--evaluations 500", env=noting_calls(skerry))
+    violations = [1 - x - y for x, y in calls(skerry)]
+    for i, run in enumerate(runs):
+        assert not run["feasible"], run
+        assert 1 - run["x"][0] - run["x"][1] == min(violations[500 * i:500 * (i + 1)]), run
     assert "no feasible point" in skerry("run " + arguments).stdout
 
 

@@ -1,7 +1,9 @@
 """Outside programs that fail, hang or are killed, and the log of their evaluations."""
 
+import os
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -103,16 +105,21 @@ def test_no_child_or_scratch_folder_outlives_the_run(skerry, kind, how):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_signal_to_the_whole_job_fails_no_evaluation(skerry, kind):
-    # As scancel does, the signal reaches the program first and skerry a moment later.
-    body = ("echo >>count; [ $(wc -l <count) = 7 ] && { (sleep 0.05; kill $PPID) >/dev/null 2>&1 &"
-            " kill $$; }")
+    body = "sleep 0.01; echo >>count; [ $(wc -l <count) = 7 ] && { echo $$ >pids; exec sleep 600; }"
     arguments = script(skerry, kind, body) + "--algorithm de --evaluations 20 --output out.h5 "
-    skerry("run " + arguments, status=75)
+    process = skerry.start("run " + arguments)
+    wait_until(lambda: pids(skerry))
+    # As under scancel, the signal may reach the program before it reaches skerry.
+    os.kill(int(pids(skerry)[0]), signal.SIGTERM)
+    time.sleep(0.05)
+    process.terminate()
+    assert process.wait(timeout=10) == 75
     [run] = skerry.runs(arguments + "--resume")
     assert (run["evaluations"], run["failed"]) == (20, 0)
 
 
 def test_children_of_ranks_are_not_part_of_the_mpi_job(skerry):
     write(skerry, "count.sh", "env | grep -c -E '^(OMPI|PMIX|PMI|SLURM)_' || true")
-    [run] = skerry.runs("--problem 'command:sh count.sh' --maximize --evaluations 8 " + BOX, ranks=2)
+    [run] = skerry.runs("--problem 'command:sh count.sh' --maximize --evaluations 8 " + BOX,
+                        ranks=2)
     assert (run["best"], run["failed"]) == (0, 0)

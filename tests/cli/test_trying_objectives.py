@@ -32,7 +32,7 @@ def test_eval_reports_failures_in_json(skerry, objectives):
 
 
 def test_eval_keeps_to_the_variables(skerry):
-    write(skerry, "study.toml", 'problem = "worker:cat"\nvariable = [{name="m", choices=["a","b"]}]')
+    write(skerry, "study.toml", 'problem="worker:cat"\nvariable=[{name="m", choices=["a","b"]}]')
     assert skerry("eval study.toml", stdin="b\n", ranks=2).stdout.split() == ["1"]
     assert "one of a, b" in skerry.refusal("eval study.toml", stdin="2\n")
 
@@ -64,7 +64,8 @@ def test_python_exception_fails_its_point_alone(skerry):
 ])
 def test_python_file_that_cannot_serve_is_refused(skerry, source, cause):
     write(skerry, "cost.py", source)
-    assert cause in skerry.refusal("run --problem python:cost.py --lower 0,0 --upper 1 --output o.h5")
+    message = skerry.refusal("run --problem python:cost.py --lower 0,0 --upper 1 --output o.h5")
+    assert cause in message
     assert not list(skerry.folder.glob("o.h5*"))
 
 
@@ -76,7 +77,7 @@ def shell(commands, folder):
     return [float(best) for best in re.findall(r"^best +(\S+)", result.stdout, re.MULTILINE)]
 
 
-BEST = {"spring": 0.012665, "vessel": 6059.714, "weld": 1.724852, "can": 553.2, "pipe": 17.2}
+BEST = {"spring": 0.012665, "vessel": 6059.714, "weld": 1.724852, "can": 553.2, "pipe": 18.47}
 
 
 @pytest.mark.parametrize("study", sorted((ROOT / "jobs/examples").glob("*.toml")),
