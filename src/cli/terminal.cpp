@@ -71,6 +71,12 @@ void Terminal::progress(const Ledger& ledger) {
   if (!first_mark_ && mark.share > 0.0) first_mark_ = mark;  // a resumed job starts part of the way
   if (quiet_ || mark.time < next_line_) return;
 
+  // A slow objective that is set up wrongly would otherwise fail for hours with no word of why.
+  if (!ledger.first_failure().empty() && !std::exchange(failure_shown_, true)) {
+    clear_line();
+    write_error("the first evaluation failed: " + printable(ledger.first_failure()) + '\n');
+  }
+
   std::string line = describe_progress(ledger);
   if (first_mark_ && mark.share > first_mark_->share) {
     const double pace = (mark.time - first_mark_->time) / (mark.share - first_mark_->share);

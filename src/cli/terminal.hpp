@@ -43,6 +43,7 @@ class Terminal final : public Console {
   bool interactive_;
   bool quiet_ = false;
   bool line_shown_ = false;
+  bool failure_shown_ = false;
   double start_ = now();
   double next_line_;
   std::optional<Mark> first_mark_;

@@ -67,6 +67,13 @@ def test_lasting_failure_keeps_its_code_and_text(skerry, objectives, kind):
             assert row["seconds"] > 0
 
 
+def test_long_run_tells_its_first_failure_early(skerry):
+    problem = script(skerry, "command", "sleep 0.2; echo no mesh >&2; exit 3")
+    process = skerry.start("run " + problem)
+    assert "exited with code 3" in process.stderr.readline()
+    assert process.stderr.readline() == "no mesh\n"
+
+
 def test_every_algorithm_outlasts_a_crashing_worker(skerry, objectives):
     for run in skerry.runs(objectives("worker", "half") + "--lower -0.1,1 --upper 5,2 "
                            "--evaluations 100 --algorithm " + ",".join(algorithms())):
