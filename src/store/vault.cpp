@@ -117,9 +117,14 @@ void Vault::checkpoint() {
     replace_journal(copy);
   }
   ledger_->journal().sync();
-  if (!destination_.holds_results) return;
+  if (!destination_.holds_results || finished_before_) return;
   ledger_->publish(output(), {}, may_replace_);
   may_replace_ = true;  // it is ours now
+}
+
+void Vault::suspend() {
+  checkpoint();
+  if (destination_.holds_results) remove_journal();
 }
 
 void Vault::finish(const Write& write) {

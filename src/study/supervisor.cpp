@@ -182,7 +182,7 @@ void Supervisor::stop_for_signal() {
     if (resumable) console_.note("stopped by a signal before any work");
     halt_all(resumable ? kCheckpointed : 128 + signal_);
   }
-  office.vault->checkpoint();
+  office.vault->suspend();
   console_.interrupted(*office.vault);
   halt_all(kCheckpointed);
 }

@@ -42,7 +42,7 @@ def test_every_algorithm_resumes_exactly_on_other_rank_counts(skerry, slow_probl
         job = skerry.start(f"{flags} --output r.h5 --resume", ranks=ranks, env=LOGGED)
         await_evaluations(skerry, 3000)
         assert stop(job).returncode == 75
-    (skerry.folder / "r.h5.journal").unlink()  # the checkpoint stands alone
+        assert not (skerry.folder / "r.h5.journal").exists()  # the checkpoint stands alone
     (run,) = skerry.runs("--output r.h5 --resume", ranks=5, env=LOGGED)
 
     assert differences(skerry.folder / "r.h5", skerry.folder / "unbroken.h5") == []
@@ -166,7 +166,6 @@ def test_a_file_system_without_locks_needs_no_setting(skerry):
     job = skerry.start(f"{ENDLESS} --output r.h5", env=unlockable)
     await_work(skerry)
     assert stop(job).returncode == 75
-    (skerry.folder / "r.h5.journal").unlink()
     assert "unfinished" in skerry("show r.h5", env=unlockable).stdout
 
 

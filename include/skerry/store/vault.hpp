@@ -34,6 +34,8 @@ class Vault {
   Ledger& ledger() { return *ledger_; }
 
   void checkpoint();
+  // The last checkpoint of a job that is stopping. If it is in the output, the journal goes.
+  void suspend();
 
   // Has the final output written, if the job has a name, and then removes the journal.
   using Write = std::function<void(const Path& output, bool may_replace)>;
