@@ -66,22 +66,23 @@ std::string summary(const std::vector<double>& ratios) {
 bool passes_over(Only only, std::string_view name) { return !only.empty() && only != name; }
 
 void teaching_beside_pagmo(Only only) {
-  fmt::print("\nThe TLBO family beside pagmo's DE: our ns, pagmo's ns, ratio\n");
+  fmt::print("\nThe TLBO family beside pagmo's default DE: our ns, ratio (to its rand/1/bin)\n");
   for (const std::string name : {"tlbo", "etlbo", "cg-tlbo"}) {
     if (passes_over(only, name)) continue;
     std::vector<double> ratios;
+    std::vector<double> binomial;
     for (const char* function : {"rastrigin", "rosenbrock"}) {
       fmt::print("{:8} {:11}", name, function);
       for (const Index d : {10, 30, 1000}) {
         const Problem problem = classic(function, d);
         const double ours = time_ours(Recipe::of(name), problem, generations_for(d));
-        const double theirs = time_pagmo("de", problem, PeerObjective::kItsOwn);
-        ratios.push_back(theirs / ours);
-        fmt::print(" | D={} {:5.1f} {:5.0f} {:4.1f}x", d, ours, theirs, theirs / ours);
+        ratios.push_back(time_pagmo("de-exp", problem, PeerObjective::kItsOwn) / ours);
+        binomial.push_back(time_pagmo("de", problem, PeerObjective::kItsOwn) / ours);
+        fmt::print(" | D={} {:5.1f} {:4.1f}x ({:4.1f}x)", d, ours, ratios.back(), binomial.back());
       }
       fmt::print("\n");
     }
-    fmt::print("{:8} {}\n", name, summary(ratios));
+    fmt::print("{:8} {} ({})\n", name, summary(ratios), summary(binomial));
   }
 }
 
