@@ -22,10 +22,10 @@ class CgTlbo final : public Teaching {
 
   void prepare(const Search& search) override {
     Teaching::prepare(search);
-    teacher_ = mean_ = Point(search.dimension());
+    mean_ = Point(search.dimension());
     inertia_ = Point(search.population.size());
     scores_.resize(search.population.size() + 2);
-    numbers_.resize(scores_.size());
+    numbers_ = Point(std::ssize(scores_));
   }
 
   // c <- 4 c^3 - 3 c, from member to member.
@@ -71,42 +71,38 @@ class CgTlbo final : public Teaching {
     std::ranges::copy(search.population.f, scores_.begin());
     scores_[n] = search.news.has_mean ? search.news.first_best : first_best_;
     scores_[n + 1] = search.news.has_mean ? search.news.first_worst : first_worst_;
-    to_numbers(scores_, numbers_);
-    const double a0 = variant_.paper() ? 0.0 : numbers_[n];
-    const double range = numbers_[n + 1] - a0;
+    const Row f = *numbers_;
+    to_numbers(scores_, f.coordinates());
+    const double a0 = variant_.paper() ? 0.0 : f(n);
+    const double range = f(n + 1) - a0;
+    const double scale = std::abs(range) > 1e-300 ? 1.0 / range : 0.0;
+    const double origin = scale != 0.0 ? a0 : 0.0;
 
-    const Row z = *inertia_;
-    for (Index i = 0; i < n; ++i) {
-      if (scores_[i].failed()) {
-        z(i) = 1.0;  // as the worst of the first population
-      } else {
-        z(i) = std::abs(range) > 0.0 ? (numbers_[i] - a0) / range : 0.0;
-      }
-    }
     const Pack low(variant_.paper() ? -600.0 : 0.0);  // exp must stay finite
     const Pack high(variant_.paper() ? 600.0 : 1.0);
     const auto t = static_cast<double>(search.schedule.generation);
-    z.assign([&](Index j) { return 1.0 / (1.0 + t * xsimd::exp(-xsimd::clip(z[j], low, high))); });
+    (*inertia_).assign([&](Index j) {
+      // A failed member counts as the worst of the first population.
+      const Pack z = xsimd::select(xsimd::isnan(f[j]), Pack(1.0), (f[j] - origin) * scale);
+      return 1.0 / (1.0 + t * xsimd::exp(-xsimd::clip(z, low, high)));
+    });
   }
 
   void teach(const Search& search) {
     const Population& members = search.population;
-    const Row b = *teacher_;
-    b.copy(best_known(search, members.best()));
-    if (!search.news.has_mean) mean_point(members.x, *mean_);
-    const ConstRow m = search.news.has_mean ? *search.news.mean : ConstRow(*mean_);
     set_inertia(search);
+    const ConstRow b = best_known(search, members.best());
+    if (!search.news.has_mean) mean_point(members.x, *mean_);
+    set_pulls(b, search.news.has_mean ? *search.news.mean : ConstRow(*mean_));
 
     greedy_phase(search, trials_, variant_.batch_size(members.size()), [&](Index i, Row r) {
       const ConstRow x = members.x[i];
-      const double v = (*inertia_)(i);
-      const double tf = teaching_factor(search.random);
+      const Pack v((*inertia_)(i));
+      const ConstRow pull = draw_pull(search.random);
       if (variant_.paper()) {
-        search.box.assign_clamped(
-            r, [&](Index j) { return v * x[j] + (1.0 - v) * (b[j] - tf * m[j]); });
+        search.box.assign_clamped(r, [&](Index j) { return v * x[j] + (1.0 - v) * pull[j]; });
       } else {
-        search.box.assign_clamped(
-            r, [&](Index j) { return x[j] + (1.0 - v) * tf * r[j] * (b[j] - m[j]); });
+        search.box.assign_clamped(r, [&](Index j) { return x[j] + (1.0 - v) * r[j] * pull[j]; });
       }
     });
   }
@@ -117,7 +113,7 @@ class CgTlbo final : public Teaching {
     tutor_worst(search, trials, round, [&](ConstRow w, Index best, Row trial) {
       const ConstRow b = search.population.x[best];
       if (!variant_.paper()) return leap(search, w, b, trial);
-      const double r1 = search.random.uniform();
+      const double r1 = trial(0);
       search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (b[j] - w[j]); });
     });
   }
@@ -128,11 +124,10 @@ class CgTlbo final : public Teaching {
   Score first_best_;
   Score first_worst_;
 
-  Point teacher_;
   Point mean_;
   Point inertia_;  // one number for each member
   Scores scores_;
-  std::vector<double> numbers_;
+  Point numbers_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ class Coach final : public Teaching {
     tutor_worst(search, n, round, [&](ConstRow w, Index best, Row trial) {
       const ConstRow g = best_known(search, best);
       if (!variant_.paper()) return leap(search, w, g, trial);
-      const double r1 = search.random.uniform();
+      const double r1 = trial(0);
       const double tf = teaching_factor(search.random);
       search.box.assign_clamped(trial, [&](Index j) { return w[j] + r1 * (g[j] - tf * w[j]); });
     });

@@ -22,7 +22,7 @@ class Draws {
     const PointsView rows = rows_;
     for (Index first = 0; first < count; first += ahead_) {
       const Index drawn = std::min(ahead_, count - first);
-      random.fill_uniform(rows_, drawn * rows_each_);
+      random.fill_coarse(Row(rows_.data(), drawn * rows_each_ * rows.stride()));
       for (Index i = 0; i < drawn; ++i) use(first + i, rows.slice(i * rows_each_, rows_each_));
     }
   }

@@ -24,6 +24,7 @@ void WorstMember::update(const Scores& f, Index changed) {
 
 void Teaching::prepare(const Search& search) {
   trials_ = Population(search.dimension(), search.population.size());
+  pulls_ = Points(search.dimension(), 2);
   order_.resize(search.population.size());
   worst_ = WorstMember(search.population.size());
 }
@@ -31,6 +32,13 @@ void Teaching::prepare(const Search& search) {
 ConstRow Teaching::best_known(const Search& search, Index island_best) {
   if (search.news.teacher_score < search.population.f[island_best]) return *search.news.teacher;
   return search.population.x[island_best];
+}
+
+void Teaching::set_pulls(ConstRow b, ConstRow m) {
+  const Row once = pulls_[0];
+  once.assign([&](Index j) { return b[j] - m[j]; });
+  const bool paper = variant_.paper();
+  pulls_[1].assign([&](Index j) { return paper ? b[j] - 2.0 * m[j] : 2.0 * once[j]; });
 }
 
 void Teaching::learner_phase(const Search& search) {

@@ -36,11 +36,15 @@ class Teaching : public Algorithm {
   // The better of the island's best member and the teacher that the last exchange published.
   static ConstRow best_known(const Search& search, Index island_best);
 
+  // A teacher B pulls a class with mean M by B - TF M, or in the invariant form by TF (B - M).
+  void set_pulls(ConstRow b, ConstRow m);
+  ConstRow draw_pull(Random& random) const { return pulls_[static_cast<Index>(random.coin())]; }
+
   // Each member moves towards a random classmate, or away if it is the better of the two.
   void learner_phase(const Search& search);
 
   // `trials` in all, `round` at a time, each for one of the members that are then worst:
-  // build(worst, index of the best, trial).
+  // build(worst, index of the best, trial filled with uniform numbers).
   template <class Build>
   void tutor_worst(const Search& search, Index trials, Index round, Build build) {
     if (round == 1) return tutor_singly(search, trials, build);
@@ -49,7 +53,8 @@ class Teaching : public Algorithm {
     for (Index done = 0; done < trials; done += round) {
       const Index count = std::min(round, trials - done);
       rank(members.f, order_);
-      for (Index i = 0; i < count; ++i) build(members.x[order_[last - i]], order_[0], trials_.x[i]);
+      build_from_draws(search.random, trials_.x, count,
+                       [&](Index i, Row r) { build(members.x[order_[last - i]], order_[0], r); });
       search.evaluate(trials_, count);
       for (Index i = 0; i < count; ++i) {
         const Index slot = order_[last - i];
@@ -59,10 +64,8 @@ class Teaching : public Algorithm {
   }
 
   // w' = w + 2 r (g - w): centred on g, so it can overshoot rather than only contract.
-  static void leap(const Search& search, ConstRow w, ConstRow g, Row trial) {
-    const Row r = trial;
-    search.random.fill_uniform(r);
-    search.box.assign_clamped(trial, [&](Index j) { return w[j] + 2.0 * r[j] * (g[j] - w[j]); });
+  static void leap(const Search& search, ConstRow w, ConstRow g, Row r) {
+    search.box.assign_clamped(r, [&](Index j) { return w[j] + 2.0 * r[j] * (g[j] - w[j]); });
   }
 
   Variant variant_;
@@ -76,6 +79,7 @@ class Teaching : public Algorithm {
     worst_.reset(members.f);
     for (Index done = 0; done < trials; ++done) {
       const Index slot = worst_.index();
+      search.random.fill_coarse(trials_.x[0]);
       build(members.x[slot], best, trials_.x[0]);
       const Score f = search.evaluate(trials_.x[0]);
       if (members.f[slot] <= f) continue;
@@ -85,6 +89,7 @@ class Teaching : public Algorithm {
     }
   }
 
+  Points pulls_;  // for TF = 1 and TF = 2
   std::vector<Index> order_;
   WorstMember worst_;
 };

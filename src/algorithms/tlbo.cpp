@@ -19,7 +19,6 @@ class Tlbo final : public Teaching {
   void prepare(const Search& search) override {
     Teaching::prepare(search);
     mean_ = Point(search.dimension());
-    pulls_ = Points(search.dimension(), 2);
   }
 
   void step(const Search& search) override {
@@ -33,21 +32,16 @@ class Tlbo final : public Teaching {
     const ConstRow b = members.x[members.best()];
     const Row m = *mean_;
     mean_point(members.x, m);
-    for (const Index tf : {1, 2}) {
-      pulls_[tf - 1].assign([&, tf = static_cast<double>(tf)](Index j) {
-        return variant_.paper() ? b[j] - tf * m[j] : tf * (b[j] - m[j]);
-      });
-    }
+    set_pulls(b, m);
 
     greedy_phase(search, trials_, variant_.batch_size(members.size()), [&](Index i, Row r) {
       const ConstRow x = members.x[i];
-      const ConstRow pull = pulls_[static_cast<Index>(search.random.coin())];
+      const ConstRow pull = draw_pull(search.random);
       search.box.assign_clamped(r, [&](Index j) { return x[j] + r[j] * pull[j]; });
     });
   }
 
   Point mean_;
-  Points pulls_;  // for TF = 1 and TF = 2
 };
 
 }  // namespace

@@ -81,7 +81,8 @@ PointsView Evaluator::decode(PointsView x) {
 }
 
 template <class ScoreOf>
-void Evaluator::record(PointsView x, std::span<Score> f, Index count, ScoreOf score_of) {
+[[gnu::flatten]] void Evaluator::record(PointsView x, std::span<Score> f, Index count,
+                                        ScoreOf score_of) {
   Score best = best_score_;
   Index best_slot = -1;
   Index failures = 0;

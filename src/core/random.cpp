@@ -81,6 +81,19 @@ void Random::fill_uniform(double* out, Index lines) {
   generate(lines, [out](Index j, Words words) { to_units(words).store_aligned(out + j * kLanes); });
 }
 
+// A line of words gives two lines of numbers: the high halves, then the low.
+void Random::fill_coarse(Row x) {
+  constexpr std::uint64_t kHigh = ~std::uint64_t{0} << 32;
+  const std::uint64_t low_flip = (flip_ << 32) ^ (flip_ & kHigh);  // keeps a constant stream so
+  generate(ceil_div(x.dimension(), 2 * kLine),
+           [x, low_flip, packs = x.packs()](Index j, Words words) {
+             const Index first = j + j / kPacksPerLine * kPacksPerLine;
+             x[first] = to_units(words & kHigh);
+             if (first + kPacksPerLine < packs)
+               x[first + kPacksPerLine] = to_units((words << 32) ^ low_flip);
+           });
+}
+
 // Box and Muller's transform, on pairs of lines; an odd last line is paired with a spare.
 void Random::fill_normal(double* out, Index dimension, Index count) {
   const Index size = count * padded(dimension);

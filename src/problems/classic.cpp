@@ -20,10 +20,7 @@ class Shifted {
   Index dimension() const { return x_.dimension(); }
   Pack operator[](Index j) const { return x_[j] - offset_[j]; }
   // Pack j, starting one coordinate later.
-  Pack next(Index j) const {
-    const Index first = j * kLanes + 1;
-    return Pack::load_unaligned(x_.data() + first) - Pack::load_unaligned(offset_.data() + first);
-  }
+  Pack next(Index j) const { return one_later((*this)[j], (*this)[j + 1]); }
 
  private:
   ConstRow x_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "skerry/core/simd.hpp"
 
@@ -10,10 +11,12 @@ namespace skerry {
 template <class Combine, class Term>
 [[gnu::always_inline]] inline Pack fold(Index count, double neutral, Combine combine, Term term) {
   const Index whole = count / kLanes;
+  const Mask tail =
+      lanes_below(count, whole);  // before any branch, so that it is made once a batch
   Pack total(neutral);
   for (Index j = 0; j < whole; ++j) total = combine(total, term(j));
   if (whole * kLanes == count) return total;
-  return combine(total, xsimd::select(lanes_below(count, whole), term(whole), Pack(neutral)));
+  return combine(total, xsimd::select(tail, term(whole), Pack(neutral)));
 }
 
 template <class Term>
@@ -24,6 +27,15 @@ template <class Term>
 template <class Term>
 [[gnu::always_inline]] inline double product(Index count, Term term) {
   return fold_lanes(fold(count, 1.0, std::multiplies(), term), std::multiplies());
+}
+
+// The lanes of `a` from its second on, then the first of `b`. Cheaper than an unaligned load, which
+// straddles two cache lines.
+inline Pack one_later(Pack a, Pack b) {
+  return [&]<std::size_t... kLane>(std::index_sequence<kLane...>) {
+    return Pack(__builtin_shufflevector(a.data, b.data, (kLane + 1)...));
+  }
+  (std::make_index_sequence<kLanes>());
 }
 
 inline Pack square(Pack x) { return x * x; }

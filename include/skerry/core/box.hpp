@@ -29,8 +29,9 @@ class Box {
     const ConstRow low = lower();
     const ConstRow high = upper();
     x.assign([&](Index j) {
+      // Written on the compiler's own vectors, this choice is one instruction.
       const Pack value = formula(j);
-      return xsimd::min(xsimd::select(value > low[j], value, low[j]), high[j]);
+      return xsimd::min(Pack(value.data > low[j].data ? value.data : low[j].data), high[j]);
     });
   }
 

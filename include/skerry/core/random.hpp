@@ -53,6 +53,9 @@ class Random {
   void fill_uniform(Row x) { fill_uniform(x.data(), ceil_div(x.dimension(), kLine)); }
   void fill_uniform(Points& x, Index count) { fill_uniform(x.data(), count * x.stride() / kLine); }
 
+  // As fill_uniform, in multiples of 2^-32 and twice as fast: ample for step lengths and coins.
+  void fill_coarse(Row x);
+
   // Standard normal, with zero padding.
   void fill_normal(Row x) { fill_normal(x.data(), x.dimension(), 1); }
   void fill_normal(Points& x, Index count) { fill_normal(x.data(), x.dimension(), count); }

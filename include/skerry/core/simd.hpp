@@ -54,19 +54,20 @@ inline double sum_lanes(Pack x) {
 #endif
 }
 
-// sin(pi r) for |r| <= 1/2, by its Taylor series, whose next term is below 2e-18.
+// sin(pi r) for |r| <= 1/2, by its Taylor series economised to nine terms, which errs by under
+// 1e-18 before rounding. Summing alternate terms apart halves the chain that a result waits for.
 inline Pack sin_half_turn(Pack r) {
-  static constexpr auto kSeries = [] {
-    std::array<double, 11> series{std::numbers::pi};
-    for (int k = 1; k < 11; ++k) {
-      series[k] = -series[k - 1] * std::numbers::pi * std::numbers::pi / (2 * k * (2 * k + 1));
-    }
-    return series;
-  }();
+  static constexpr std::array<double, 9> kSeries = {
+      3.141592653589793,      -5.167712780049969,      2.5501640398773007,
+      -0.599264529318946,     0.08214588657312355,     -0.007370430506093225,
+      0.00046629981702308817, -2.1903499125519212e-05, 7.697847275590284e-07};
   const Pack r2 = r * r;
-  Pack sum(kSeries[10]);
-  for (int k = 9; k >= 0; --k) sum = xsimd::fma(sum, r2, Pack(kSeries[k]));
-  return sum * r;
+  const Pack r4 = r2 * r2;
+  Pack even(kSeries[8]);
+  Pack odd(kSeries[7]);
+  for (int k = 6; k >= 0; k -= 2) even = xsimd::fma(even, r4, Pack(kSeries[k]));
+  for (int k = 5; k >= 1; k -= 2) odd = xsimd::fma(odd, r4, Pack(kSeries[k]));
+  return xsimd::fma(odd, r2, even) * r;
 }
 
 // cos(2 pi t) and sin(2 pi t), to about 1e-15 absolute. Unlike xsimd's cos and sin, a lane's

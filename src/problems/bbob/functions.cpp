@@ -62,7 +62,7 @@ Matrix twisted(const Instance& p, double a) { return Matrix(Matrix(p.r()) * stre
 double size(ConstRow z) { return static_cast<double>(z.dimension()); }
 
 // Pack j, starting one coordinate later.
-Pack next(ConstRow z, Index j) { return Pack::load_unaligned(z.data() + j * kLanes + 1); }
+Pack next(ConstRow z, Index j) { return one_later(z[j], z[j + 1]); }
 
 double squares(ConstRow z) {
   return sum(z.dimension(), [z](Index j) { return square(z[j]); });
