@@ -1,6 +1,6 @@
 // Gravitational search (Rashedi, Nezamabadi-pour and Saryazdi 2009).
 // The paper measures G and distances in the variables' own units, so it crawls in a wide box and
-// thrashes in a narrow one. The invariant form measures as if every variable ran from -100 to 100.
+// thrashes in a narrow one. The invariant form measures as if every variable ran from -5 to 5.
 #include <cmath>
 #include <memory>
 
@@ -9,7 +9,7 @@
 namespace skerry {
 namespace {
 
-constexpr double kStandardWidth = 200.0;
+constexpr double kStandardWidth = 10.0;
 constexpr double kLastShareAttracting = 0.02;
 
 class Gsa final : public Swarm {
@@ -98,10 +98,12 @@ class Gsa final : public Swarm {
     });
   }
 
-  // A coordinate that leaves the box is drawn afresh.
-  static void move(const Box& box, Row x, ConstRow v, ConstRow r) {
+  // The paper draws a coordinate that leaves the box afresh, and so never reaches an optimum on a
+  // bound. The invariant form stops it there.
+  void move(const Box& box, Row x, ConstRow v, ConstRow r) const {
     box.assign_clamped(x, [&, low = box.lower(), high = box.upper()](Index j) {
       const Pack moved = x[j] + v[j];
+      if (!variant_.paper()) return moved;
       const Mask inside = (moved >= low[j]) & (moved <= high[j]);
       return xsimd::select(inside, moved, low[j] + r[j] * (high[j] - low[j]));
     });

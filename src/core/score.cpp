@@ -155,6 +155,10 @@ double gain(Score before, Score after) {
 }
 
 void to_numbers(std::span<const Score> f, std::span<double> numbers) {
+  if (!f.empty() && f[0].feasible() && same_violation(f)) {
+    std::ranges::transform(f, numbers.begin(), capped, &Score::value);
+    return;
+  }
   double worst_feasible = -kInfinity;
   for (const Score score : f) {
     if (score.feasible()) worst_feasible = std::max(worst_feasible, score.value);

@@ -139,7 +139,7 @@ TEST(Gsa, TwoPaperStepsByHand) {
 
 TEST(Gsa, InvariantFormScalesItsPullToTheBox) {
   Placed rig("gsa", {0, 4}, {{"gravity", "2"}, {"decay", "0"}});
-  expect_near(rig.step_with(0.5), {0, 4 - 40.0 / 200});
+  expect_near(rig.step_with(0.5), {0, 4 - 40.0 / 10});
 }
 
 TEST(Gsa, AFailedAgentIsPulledButHasNoMass) {

@@ -42,7 +42,7 @@ TEST_P(UserCase, ReachesACornerWithoutLeavingTheBox) {
     return x[0] + x[1];
   }));
   EXPECT_EQ(outside, 0);
-  EXPECT_NEAR(record.best, 2.0, 2e-3);  // GSA redraws what leaves the box, so never lands on it
+  EXPECT_NEAR(record.best, 2.0, 1e-6);
 }
 
 TEST_P(UserCase, SeesAndReportsWholeNumbersOnly) {
