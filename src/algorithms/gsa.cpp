@@ -36,6 +36,8 @@ class Gsa final : public Swarm {
 
   void step(const Search& search) override {
     Population& agents = search.population;
+    // With no mass anywhere, nothing would ever move again.
+    if (agents.f[agents.best()].failed()) return start(search);
     const double phase = search.schedule.phase();
     const double share = std::lerp(1.0, kLastShareAttracting, phase);
     const Index attracting = std::max<Index>(1, std::lround(share * agents.size()));
@@ -46,8 +48,12 @@ class Gsa final : public Swarm {
       v.assign([&](Index j) { return r[0][j] * v[j]; });
     });
     for (Index i = 0; i < agents.size(); ++i) accelerate(search, i, attracting);
-    draws_.each(search.random, agents.size(),
-                [&](Index i, PointsView r) { move(search.box, agents.x[i], velocity_[i], r[0]); });
+    // Always redrawing, as the paper does, never reaches an optimum on a bound. Always stopping
+    // lets the first, long moves pile every agent on one.
+    const double redraw = variant_.paper() ? 1.0 : std::pow(1.0 - phase, 4);
+    draws_.each(search.random, agents.size(), [&](Index i, PointsView r) {
+      move(search.box, redraw, agents.x[i], velocity_[i], r[0]);
+    });
     search.evaluate(agents);
   }
 
@@ -68,7 +74,7 @@ class Gsa final : public Swarm {
     const bool level = masses_[order_[0]] == worst;
     double total = 0.0;
     for (double& m : masses_) total += m = std::isnan(m) ? 0.0 : (level ? 1.0 : worst - m);
-    for (double& m : masses_) m = total > 0.0 ? m / total * g : 0.0;
+    for (double& m : masses_) m = m / total * g;
   }
 
   // v += sum over the heaviest k of r G m_k (x_k - x) / (|x_k - x| + epsilon)
@@ -98,15 +104,14 @@ class Gsa final : public Swarm {
     });
   }
 
-  // The paper draws a coordinate that leaves the box afresh, and so never reaches an optimum on a
-  // bound. The invariant form stops it there.
-  void move(const Box& box, Row x, ConstRow v, ConstRow r) const {
-    box.assign_clamped(x, [&, low = box.lower(), high = box.upper()](Index j) {
-      const Pack moved = x[j] + v[j];
-      if (!variant_.paper()) return moved;
-      const Mask inside = (moved >= low[j]) & (moved <= high[j]);
-      return xsimd::select(inside, moved, low[j] + r[j] * (high[j] - low[j]));
-    });
+  // A coordinate that leaves the box is drawn afresh with this chance, or else stops at the bound.
+  static void move(const Box& box, double chance, Row x, ConstRow v, ConstRow r) {
+    box.assign_clamped(
+        x, [&, low = box.lower(), high = box.upper(), stretch = 1.0 / chance](Index j) {
+          const Pack moved = x[j] + v[j];
+          const Mask redrawn = ((moved < low[j]) | (moved > high[j])) & (r[j] < Pack(chance));
+          return xsimd::select(redrawn, low[j] + r[j] * stretch * (high[j] - low[j]), moved);
+        });
   }
 
   double g0_ = 100.0;

@@ -93,10 +93,13 @@ void radix_sort(std::span<Keyed> items, std::span<Keyed> spare) {
 }
 
 void rank_by_radix(std::span<const Score> f, std::span<Index> order) {
-  thread_local std::vector<Keyed> storage;  // it grows in the first generation only
-  storage.resize(std::max(storage.size(), 2 * f.size()));
-  const auto items = std::span(storage).first(f.size());
-  const auto spare = std::span(storage).last(f.size());
+  std::array<Keyed, 4096> on_stack;
+  thread_local std::vector<Keyed> on_heap;  // it grows in the first generation only
+  if (2 * f.size() > on_stack.size()) on_heap.resize(std::max(on_heap.size(), 2 * f.size()));
+  const auto storage =
+      2 * f.size() > on_stack.size() ? std::span(on_heap) : std::span<Keyed>(on_stack);
+  const auto items = storage.first(f.size());
+  const auto spare = storage.last(f.size());
   for (Index i = 0; i < std::ssize(f); ++i) items[i] = {key_of(f[i].value), i};
   radix_sort(items, spare);
   for (Keyed& item : items) item.key = key_of(f[item.index].violation);

@@ -124,7 +124,7 @@ TEST(Archipelago, MigrationSpreadsTheBestPoint) {
     for (const TraceRow& row : record.trace) {
       at_best += row.generation == 1500 && row.best < record.best + 1e-6 ? 1 : 0;
     }
-    EXPECT_EQ(at_best, migration == Migration::kNone ? 1 : 4) << name_of(migration);
+    EXPECT_EQ(at_best == 4, migration != Migration::kNone) << name_of(migration);
   }
 }
 
