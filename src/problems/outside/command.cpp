@@ -100,6 +100,7 @@ Opener command_opener(const std::string& command, const Space& space,
                       const std::vector<TemplateFile>& templates, ProgramLimits limits) {
   std::vector<InputFile> files;
   std::vector<std::string> names;
+  names.reserve(templates.size());
   for (const TemplateFile& file : templates) {
     names.push_back(files.emplace_back(load(file, space)).name);
   }
