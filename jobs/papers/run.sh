@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# jobs/papers/run.sh [FOLDER [FLAG...]]: repeats the five papers' experiments and writes reports.
+# Results go to FOLDER (default build/papers); a second call carries on where the first stopped.
+# Flags, such as --runs 3, go to the benchmark studies. LAUNCHER replaces "mpirun -np 2".
+set -euo pipefail
+out=$(realpath -m "${1:-${SKERRY_BUILD_DIR:-$(dirname "$0")/../../build}/papers}")
+cd "$(dirname "$0")/../.."
+source jobs/common.sh
+
+read -ra skerry <<<"${LAUNCHER-mpirun -np 2}"
+skerry+=("$build/bin/skerry")
+if [[ ! -x $build/bin/skerry ]]; then
+    echo "There is no $build/bin/skerry; jobs/quickstart.sh builds it." >&2
+    exit 2
+fi
+mkdir -p "$out"
+
+# job NAME ARGUMENT...: the result goes to NAME.h5 and its summary to NAME.txt.
+job() {
+    echo "$1" >&2
+    "${skerry[@]}" "${@:2}" --output "$out/$1.h5" --resume >"$out/$1.txt" </dev/null
+}
+
+for paper in cg-tlbo etlbo assa; do
+    job "$paper-centred" run "jobs/papers/$paper.toml" "${@:2}"
+    job "$paper-shifted" run "jobs/papers/$paper.toml" "${@:2}" --shift
+done
+echo "The three benchmarks took $SECONDS s." >&2
+
+for paper in cg-tlbo etlbo assa; do
+    PYTHONPATH=analysis "$python" -m skerry_analysis report "$out/$paper"-{centred,shifted}.h5 \
+        --reference "$paper" --output "$out/$paper.html"
+done
