@@ -34,6 +34,17 @@ void set_signals(posix_spawnattr_t& attributes) {
   posix_spawnattr_setsigdefault(&attributes, &signals);
 }
 
+// MPI leaves descriptors open that a child must not inherit.
+[[maybe_unused]] void close_the_rest(posix_spawn_file_actions_t& actions) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const auto descriptor =
+        static_cast<int>(parse_integer(entry.path().filename().native()).value_or(0));
+    if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0) {
+      posix_spawn_file_actions_addclose(&actions, descriptor);
+    }
+  }
+}
+
 }  // namespace
 
 int checked(int result, const char* action) {
@@ -84,14 +95,21 @@ std::vector<std::string> clean_environment() {
 }
 
 pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
-  const std::vector<char*> words = c_strings(launch.words);
+  std::vector<char*> words = c_strings(launch.words);
   const std::vector<char*> environment = c_strings(launch.environment);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+#if __GLIBC_PREREQ(2, 34)
   posix_spawn_file_actions_addclosefrom_np(&actions, 3);
   posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+#else  // as on the many clusters that run RHEL 8
+  close_the_rest(actions);
+  const std::vector<std::string> in_folder{"/usr/bin/env", "-C", launch.folder};
+  const std::vector<char*> prefix = c_strings(in_folder);
+  words.insert(words.begin(), prefix.begin(), prefix.end() - 1);
+#endif
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
