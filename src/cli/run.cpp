@@ -7,25 +7,29 @@
 namespace skerry {
 namespace {
 
-void print_results(Terminal& terminal, const Ledger& ledger, bool json) {
+// The runs in which every evaluation failed.
+struct Fruitless {
+  Index runs = 0;
+  Index evaluations = 0;
+};
+
+Fruitless print_results(Terminal& terminal, const Ledger& ledger, bool json) {
+  Fruitless fruitless;
+  const RunSource runs = [&](const auto& visit) {
+    runs_in(ledger)([&](const RunRecord& run) {
+      if (run.x.empty()) fruitless = {fruitless.runs + 1, fruitless.evaluations + run.evaluations};
+      visit(run);
+    });
+  };
   const Settings study = Settings::from_toml(study_options(), ledger.study().toml, "the study");
-  if (json) return print_runs_as_json(terminal, runs_in(ledger), study);
-  print_summary(terminal, runs_in(ledger), study);
+  (json ? print_runs_as_json : print_summary)(terminal, runs, study);
+  return fruitless;
 }
 
-void fail_if_any_run_has_no_point(const Ledger& ledger) {
-  Index pointless = 0;
-  Index evaluations = 0;
-  std::string first_failure = ledger.first_failure();
-  ledger.for_each_run(false, [&](const StoredRun& run) {
-    if (!run.record.x.empty()) return;
-    ++pointless;
-    evaluations += run.record.evaluations;
-  });
-  if (pointless == 0) return;
-  fail("all {} failed{}; the first: {}", counted(evaluations, "evaluation"),
-       ledger.finished_runs() > 1 ? " in " + counted(pointless, "run") : "",
-       first_failure.empty() ? "the objective gave a value that is not finite" : first_failure);
+[[noreturn]] void fail_for(Fruitless fruitless, const Ledger& ledger) {
+  fail("all {} failed{}{}", counted(fruitless.evaluations, "evaluation"),
+       ledger.finished_runs() > 1 ? " in " + counted(fruitless.runs, "run") : "",
+       ledger.first_failure().empty() ? "" : "; the first: " + ledger.first_failure());
 }
 
 void run(Call& call) {
@@ -44,10 +48,11 @@ void run(Call& call) {
 
   job.with_vault([&](Vault& vault) {
     const Ledger& ledger = vault.ledger();
-    print_results(terminal, ledger, json);
+    const Fruitless fruitless = print_results(terminal, ledger, json);
     if (!json) terminal.print(describe_time(outcome.ranks));
-    if (!json && !vault.output().empty())
+    if (!json && !vault.output().empty()) {
       terminal.print("saved in " + printable(vault.output().string()) + '\n');
+    }
     if (outcome.islands_follow_ranks) {
       terminal.note(fmt::format(
           "one island on each rank; --islands {} repeats this run on any number of ranks",
@@ -56,7 +61,7 @@ void run(Call& call) {
     const std::string advice =
         advise_on_idleness(outcome.ranks, outcome.settings, ledger.study().runs);
     if (!advice.empty()) terminal.note(advice);
-    fail_if_any_run_has_no_point(ledger);
+    if (fruitless.runs > 0) fail_for(fruitless, ledger);
   });
 }
 

@@ -85,6 +85,21 @@ def test_a_cancelled_job_saves_itself_and_stays_cancelled(cluster, skerry, slow_
     assert skerry.json("show run.h5")["runs"][0]["evaluations"] >= 48
 
 
+@pytest.mark.parametrize("stop", [["--signal=USR1"], []])
+def test_signals_that_reach_a_simulator_are_not_logged_as_failures(cluster, skerry, stop):
+    (skerry.folder / "f.sh").write_text(
+        'read -r x; sleep 0.3; echo >>"$SKERRY_START_DIR/calls"; echo "$x"')
+    calls = skerry.folder / "calls"
+    job = submit(cluster, skerry.folder, "-n3", SCRIPTS / "run.sbatch", "--problem",
+                 "command:sh f.sh", *"--dimension 1 --lower 0 --upper 1 --islands 2 --algorithm de".split())
+    wait_until(lambda: calls.exists() and calls.stat().st_size >= 6)
+    cluster("scancel", *stop, job)
+    cluster.await_end(job)
+
+    (run,) = skerry.json("show run.h5")["runs"]
+    assert (run["stopped"], run["failed"]) == ("unfinished", 0) and run["evaluations"] >= 6
+
+
 def test_bad_input_under_srun_gets_one_message(cluster):
     result = cluster("srun", "--mpi=pmix", "-n3", PROGRAM, "run", "--problem", "sfere", check=False)
     assert (result.returncode, len(messages(result.stderr))) == (2, 1)
