@@ -8,7 +8,9 @@ from pathlib import Path
 import jinja2
 
 from .document import Chart, Page
-from .files import RESULTS, InputError, format_of
+from .files import MODEL, RESULTS, InputError, format_of
+from .model import Model
+from .pages.model import model_page
 from .pages.run import run_page, settings_section, time_section
 from .pages.study import study_page
 from .plots.style import render
@@ -28,7 +30,7 @@ def build_pages(
     pages = []
     if found := [path for path, kind in formats.items() if kind == RESULTS]:
         pages += _results_pages(Results(found), reference, tolerance, run)
-    return pages
+    return pages + [model_page(Model(path)) for path, kind in formats.items() if kind == MODEL]
 
 
 def _results_pages(

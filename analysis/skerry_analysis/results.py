@@ -155,8 +155,3 @@ class Results:
                     for a, b in zip(edges, edges[1:]):
                         yield History(int(runs[a]), *(column[a:b] for column in columns))
                     start = rows.stop
-
-
-def load(path: str | Path, *more: str | Path) -> Results:
-    """Reads one or more results files."""
-    return Results([Path(each) for each in (path, *more)])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from .document import Cell, Table
 
-LATEX_LINE = 90  # letters
+LATEX_LINE = 80  # letters
 LATEX_ESCAPES = str.maketrans({
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     **{letter: f"{{{letter}}}" for letter in "[]*"},  # else options of a \\ before them
