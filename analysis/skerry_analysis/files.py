@@ -52,9 +52,13 @@ def _check_format(file: h5py.File, path: Path) -> None:
         )
 
 
-def format_of(path: Path) -> str:
+def root_attributes(path: Path) -> dict[str, Any]:
     with opened(path) as file:
-        return str(attributes(file)["format"])
+        return attributes(file)
+
+
+def format_of(path: Path) -> str:
+    return str(root_attributes(path)["format"])
 
 
 def attributes(group: h5py.Group) -> dict[str, Any]:

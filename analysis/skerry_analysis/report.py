@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from .document import Chart, Page
-from .files import MODEL, RESULTS, InputError, format_of
+from .files import MODEL, InputError, format_of, root_attributes
 from .model import Model
 from .pages.model import model_page
 from .pages.run import run_page, settings_section, time_section
@@ -26,11 +26,19 @@ def build_pages(
     paths: Sequence[Path], reference: str | None = None, tolerance: float | None = None,
     run: int | None = None,
 ) -> list[Page]:
-    formats = {path: format_of(path) for path in paths}
-    pages = []
-    if found := [path for path, kind in formats.items() if kind == RESULTS]:
-        pages += _results_pages(Results(found), reference, tolerance, run)
-    return pages + [model_page(Model(path)) for path, kind in formats.items() if kind == MODEL]
+    models = [path for path in paths if format_of(path) == MODEL]
+    results = [path for path in paths if path not in models]
+    groups = _group(results) if run is None else [results]
+    pages = [page for group in groups if group
+             for page in _results_pages(Results(group), reference, tolerance, run)]
+    return pages + [model_page(Model(path)) for path in models]
+
+
+def _group(paths: list[Path]) -> list[list[Path]]:
+    """Files of one run each make a study together, but beside a study each is a part of its own."""
+    lone = [path for path in paths if root_attributes(path).get("study_runs") == 1]
+    studies = [path for path in paths if path not in lone]
+    return [studies, *([path] for path in lone)] if studies else [lone]
 
 
 def _results_pages(

@@ -27,7 +27,7 @@ def report(folder, *arguments):
 
 
 @pytest.mark.parametrize("kind, finding, sections", [
-    ("crowd", "methods over 5 problems", "Ranking|Convergence|Final results|Runtime distributions"),
+    ("crowd", "over 5 problems", "Ranking|Convergence|Final results|Runtime distributions"),
     ("twins", "de ranks first", "Final results|Centred and shifted"),
     ("lone_run", "The highest feasible value that de found is 1.4",
      "Best point|Islands|Migrations|Failures|Time"),

@@ -118,3 +118,11 @@ def test_curves_agree_with_the_improvements(twins):
     reached = study.loss[case.rows["de"], None] <= np.logspace(-8, 2, 51)
     assert evaluations[-1] == 40 * 151 and shares[-1] == pytest.approx(reached.mean())
     assert shares[0] == 0 < shares[-1] and (np.diff(shares) >= 0).all()
+
+
+def test_lone_runs_make_a_study_unless_they_stand_beside_one(pair, make):
+    run = "run --problem sphere --dimension 2 --algorithm de --evaluations 200 --seed"
+    lone = [make(f"seed{seed}", run, seed) for seed in (1, 2)]
+    assert build_pages(lone)[0].subject == "1 method · 1 problem · 2 runs"
+    subjects = [page.subject for page in build_pages([pair, lone[0]])]
+    assert subjects[0] == "2 methods · 1 problem · 8 runs" and subjects[-1].startswith("Run 0")
