@@ -1,7 +1,5 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 set(HDF5_PREFER_PARALLEL OFF)
-set(BLA_VENDOR OpenBLAS)
-find_package(BLAS REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS mpi)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -49,7 +47,7 @@ set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
 add_layer(data ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
-add_layer(models BLAS::BLAS)
+add_layer(models)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.
 set_source_files_properties(problems/bbob/instance.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kLargestStudyFile = 64 << 20;
 
 std::vector<Command> commands() {
-  return {run_command(), eval_command(), show_command(), list_command(), merge_command()};
+  return {run_command(),  fit_command(),  predict_command(), eval_command(),
+          show_command(), list_command(), merge_command()};
 }
 
 bool is_flag(const Option& option) {

@@ -39,6 +39,8 @@ struct Command {
 
 // Each is defined in the file of its name.
 Command run_command();
+Command fit_command();
+Command predict_command();
 Command eval_command();
 Command show_command();
 Command list_command();

@@ -4,7 +4,7 @@
 #include "format.hpp"
 #include "json.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/study/job.hpp"
+#include "skerry/study/fit.hpp"
 #include "skerry/study/problem_setup.hpp"
 
 namespace skerry {
@@ -39,6 +39,9 @@ Json catalogue() {
   for (const auto& [name, summary] : problem_catalogue()) {
     all["problems"].push_back({{"name", name}, {"summary", summary}});
   }
+  for (const auto& [name, summary] : model_catalogue()) {
+    all["models"].push_back({{"name", name}, {"summary", summary}});
+  }
   return all;
 }
 
@@ -61,6 +64,7 @@ void list(Call& call) {
   call.terminal.print(
       section("Algorithms (--algorithm), with their parameters (--set)", all["algorithms"]));
   call.terminal.print(section("\nProblems (--problem)", all["problems"]));
+  call.terminal.print(section("\nModels (fit --model)", all["models"]));
 }
 
 }  // namespace

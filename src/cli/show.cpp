@@ -1,9 +1,11 @@
 #include <fcntl.h>
 
 #include "command.hpp"
+#include "fit_report.hpp"
 #include "format.hpp"
 #include "run_report.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/store/model_file.hpp"
 #include "skerry/study/study.hpp"
 
 namespace skerry {
@@ -55,7 +57,8 @@ void show_results(Call& call, const Path& path) {
 void show(Call& call) {
   const Path path = call.arguments[0];
   if (const auto ledger = read_journal(path)) return show_unfinished(call, path, *ledger);
-  show_results(call, path);
+  if (!is_model_file(path)) return show_results(call, path);
+  print_fit(call.terminal, {read_model(path), read_fit_report(path)}, call.flags.flag("json"));
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ void Ledger::index(const Entry& entry) {
     study_ = from_bytes<StudyHeader>(entry.payload);
   } else if (entry.kind == Kind::kFailure) {
     if (first_failure_.empty()) first_failure_ = entry.payload;
-  } else if (entry.kind == Kind::kFinished) {
+  } else if (entry.kind == Kind::kFinished || entry.kind == Kind::kTask) {
     finished_.resize(std::max(std::ssize(finished_), entry.run + 1));
     finished_[entry.run] = extent;
     ++finished_count_;
@@ -207,7 +207,11 @@ void Ledger::for_each_run(bool with_evaluations,
   for (stored.run = 0; stored.run < end; ++stored.run) {
     const auto open = open_.find(stored.run);
     if (finished(stored.run)) {
-      load_bytes(payload_of(read(finished_[stored.run])), stored.record);
+      const Bytes bytes = read(finished_[stored.run]);
+      std::string_view rest = bytes;
+      const Entry entry = pop_entry(rest);
+      if (entry.kind == Kind::kTask) continue;
+      load_bytes(entry.payload, stored.record);
     } else if (open != open_.end() && open->second.snapshot.length > 0) {
       stored.record = unfinished_record(open->second);
     } else {

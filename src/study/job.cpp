@@ -121,13 +121,24 @@ std::vector<RunRecord> Job::run(const std::vector<RunPlan>& plans) {
 
 std::vector<Bytes> Job::map(Index count, const std::function<Bytes(Index)>& task) {
   World& world = session_.world();
-  std::vector<Bytes> results(count);
-  for (Index i = world.rank(); i < count; i += world.size()) {
+  const Index first = std::exchange(next_run_, next_run_ + count);
+  with_vault([&](Vault&) { session_.office().offer({first, 1, count}, world.size()); });
+  world.barrier();
+  for (Request request{.want = Request::Want::kTickets, .tickets = 1};;) {
+    const auto hand = from_bytes<std::vector<Ticket>>(ask_office(session_, request));
+    if (hand.empty()) break;
+    // A task has no state to save, so no checkpoint should wait for it.
+    ask_office(session_, {.want = Request::Want::kRelease, .ends_snapshot = true});
     const Doing doing(Activity::kEvaluating);
-    results[i] = task(i);
+    request.entries.clear();
+    Entry{Entry::Kind::kTask, hand[0].run, 0, task(hand[0].run - first)}.append_to(request.entries);
   }
-  for (Index i = 0; i < count; ++i)
-    results[i] = world.broadcast(std::move(results[i]), i % world.size());
+  world.barrier();
+  std::vector<Bytes> results(count);
+  for (Index i = 0; i < count; ++i) {
+    with_vault([&](Vault& vault) { results[i] = vault.ledger().record(first + i); });
+    results[i] = world.broadcast(std::move(results[i]));
+  }
   return results;
 }
 

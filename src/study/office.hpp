@@ -17,7 +17,7 @@ struct Ticket {
 
 // What a rank sends to the office: entries for the journal, and perhaps a question.
 struct Request {
-  enum class Want { kNothing, kReceipt, kTickets, kIsland };
+  enum class Want { kNothing, kReceipt, kTickets, kIsland, kRelease };
 
   Want want = Want::kNothing;
   Bytes entries = {};

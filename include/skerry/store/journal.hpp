@@ -21,6 +21,7 @@ struct Entry {
     kReplay = 6,       // LoggedEvaluations of a slow library, kept until their run ends
     kProgress = 7,     // RunProgress
     kFailure = 8,      // the text of a first failure
+    kTask = 9,         // the result of a fit's task, which is numbered like a run
   };
 
   Kind kind;

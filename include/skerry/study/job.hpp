@@ -45,6 +45,9 @@ class Job {
   // Whether the job being resumed had already written its final output.
   bool finished_before() const { return finished_before_; }
 
+  // Gives those settings, for a finished output that holds no results.
+  void expect_study(std::string toml) { stored_study_ = std::move(toml); }
+
   // Opens an objective now, so that one which cannot be opened is refused before any work.
   void open(const std::shared_ptr<const Problem>& problem);
 
@@ -56,8 +59,8 @@ class Job {
   // Numbers the plans on from the last such call, and gives every rank their records.
   std::vector<RunRecord> run(const std::vector<RunPlan>& plans);
 
-  // Spreads task(0) .. task(count - 1) over the ranks, and gives every rank all their results.
-  // They are not checkpointed.
+  // Deals task(0) .. task(count - 1) to the ranks as they come free, and gives every rank all their
+  // results. Tasks are numbered and journalled like runs, but only once they have finished.
   std::vector<Bytes> map(Index count, const std::function<Bytes(Index)>& task);
 
   // Closes the objectives and returns, on rank 0, where each rank's time has gone.

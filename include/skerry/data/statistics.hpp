@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "skerry/core/types.hpp"
+
+namespace skerry {
+
+// All of these need at least one value.
+double mean(std::span<const double> values);
+double deviation(std::span<const double> values);
+
+// The values below which these shares of them lie, without interpolation.
+std::vector<double> quantiles(std::span<const double> values, std::span<const double> shares);
+double quantile(std::span<const double> values, double share);
+
+// The correlation between neighbours' ranks, which a few spikes cannot hide or fake.
+double neighbour_correlation(std::span<const double> values);
+
+// The indices of the values, smallest first. Stable.
+std::vector<Index> ascending_order(std::span<const double> values);
+
+}  // namespace skerry

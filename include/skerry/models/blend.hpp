@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "skerry/core/types.hpp"
+
+namespace skerry {
+
+// Each candidate's predictions for the same cases.
+using Opinions = std::vector<std::vector<double>>;
+
+enum class Mixing { kChoose, kAverage };
+
+// Weights that sum to 1 and serve the listed cases best; equal ones if there are no cases.
+// An average is drawn towards equal weights, and more so for `serial` cases, which say less.
+std::vector<double> weigh(const Opinions& opinions, std::span<const double> y,
+                          std::span<const Index> cases, Mixing mixing, bool serial);
+
+struct Blend {
+  std::vector<double> values;
+  std::vector<double> spreads;  // the weighted deviation of the candidates around each value
+};
+
+// Candidates of weight 0 are passed over, and need no opinions.
+Blend blend(const Opinions& opinions, std::span<const double> weights);
+
+// Half the width of a 90% interval. It grows where the candidates disagree.
+struct Margin {
+  double base = 0.0;
+  double gain = 0.0;
+
+  double at(double spread) const { return base + gain * spread; }
+
+  // The narrowest that covers these held-out cases (split conformal prediction).
+  static Margin covering(const Blend& held_out, std::span<const double> y);
+};
+
+}  // namespace skerry

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "skerry/data/table.hpp"
+#include "skerry/models/model.hpp"
+#include "skerry/models/report.hpp"
+#include "skerry/study/job.hpp"
+
+namespace skerry {
+
+// --encoding, --missing and --decimal.
+Options table_options();
+TableOptions read_table_options(const Settings& settings);
+
+// Every option of `skerry fit`.
+const Options& fit_options();
+
+// The names that --model accepts, with a line on each.
+const std::vector<std::pair<std::string, std::string>>& model_catalogue();
+
+struct Fit {
+  Model model;
+  FitReport report;
+};
+
+// Tunes and validates over all ranks, and writes the model file. Rank 0 gets the result.
+std::optional<Fit> run_fit(Session& session, Job& job, Settings settings);
+
+}  // namespace skerry

@@ -1,0 +1,246 @@
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iostream>
+
+#include "command.hpp"
+#include "format.hpp"
+#include "json.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/data/lags.hpp"
+#include "skerry/store/model_file.hpp"
+#include "skerry/study/fit.hpp"
+
+namespace skerry {
+namespace {
+
+using enum Option::Type;
+using enum Option::Count;
+
+constexpr Index kRowsAtOnce = 1920;
+constexpr double kFarthestHorizon = 1e6;
+constexpr std::array kAddedColumns{"prediction", "lower_90", "upper_90", "outside_range"};
+
+// NaN where the row has a gap.
+struct Answer {
+  double value = kNaN;
+  double margin = kNaN;
+  bool outside = false;
+};
+
+// Writes each row with its answer as CSV, as JSON, or both, and counts them.
+class Sink {
+ public:
+  Sink(const Call& call, CsvStyle style) : call_(call), json_(call.flags.flag("json")) {
+    if (const auto output = call.flags.text("output")) {
+      file_.open(staged_.emplace(*output).path(), std::ios::binary);
+      csv_.emplace(file_, style);
+    } else if (!json_) {
+      csv_.emplace(std::cout, style);
+    }
+  }
+
+  // A column that has the name of one of ours, as from an earlier prediction, is renamed.
+  void header(std::vector<std::string> names) {
+    if (!csv_) return;
+    for (const std::string& name : names) {
+      std::string unique = name;
+      if (std::ranges::count(kAddedColumns, name) > 0) {
+        while (std::ranges::count(names, unique) > 0) unique.insert(0, "earlier_");
+      }
+      csv_->text(unique);
+    }
+    for (const char* name : kAddedColumns) csv_->text(name);
+    csv_->end_row();
+  }
+
+  void row(std::span<const std::string> cells, Answer answer) {
+    const bool gap = std::isnan(answer.value);
+    const std::array<double, 4> added{answer.value, answer.value - answer.margin,
+                                      answer.value + answer.margin,
+                                      gap ? kNaN : static_cast<double>(answer.outside)};
+    ++rows_;
+    gaps_ += static_cast<Index>(gap);
+    outside_ += static_cast<Index>(answer.outside);
+    if (!csv_) {
+      for (std::size_t c = 0; c < added.size(); ++c) columns_[c].push_back(added[c]);
+      return;
+    }
+    for (const std::string& cell : cells) csv_->text(cell);
+    for (const double value : added) csv_->number(value);
+    csv_->end_row();
+  }
+
+  void close(const Model& model) {
+    if (staged_) {
+      file_.close();
+      if (!file_) fail("cannot write {}", call_.flags.show("output"));
+      staged_->commit(call_.flags.flag("overwrite"));
+    }
+    if (json_) {
+      Json json = {
+          {"target", model.target}, {"rows", rows_}, {"gaps", gaps_}, {"outside", outside_}};
+      for (std::size_t c = 0; !csv_ && c < columns_.size(); ++c)
+        json[kAddedColumns[c]] = columns_[c];
+      return call_.terminal.print(to_text(json) + '\n');
+    }
+    if (gaps_ > 0) {
+      const bool lacks_start = model.lags > 0 && !call_.flags.flag("continues");
+      call_.terminal.note(fmt::format(
+          "no prediction for {} of {}, for want of a reading{}", grouped(gaps_),
+          counted(rows_, "row"),
+          lacks_start ? " or of earlier rows; --continues takes those from the training table"
+                      : ""));
+    }
+    if (outside_ > 0) {
+      call_.terminal.note(fmt::format("outside the training range: {} of {}", grouped(outside_),
+                                      counted(rows_, "row")));
+    }
+  }
+
+ private:
+  const Call& call_;
+  bool json_;
+  std::optional<StagedFile> staged_;
+  std::ofstream file_;
+  std::optional<CsvWriter> csv_;
+  std::array<std::vector<double>, kAddedColumns.size()> columns_;
+  Index rows_ = 0;
+  Index gaps_ = 0;
+  Index outside_ = 0;
+};
+
+// Moves a table's rows through a model's window.
+class Feed {
+ public:
+  Feed(const Call& call, const Model& model, Window& window)
+      : reader_(call.arguments[1], read_table_options(call.flags)), window_(window) {
+    const auto require = [this](const std::string& name) {
+      columns_.push_back(reader_.header().require(name, ", which the model needs"));
+    };
+    if (model.lags > 0) require(model.target);
+    for (const std::string& input : model.inputs) require(input);
+    row_.assign(model.inputs.size() + 1, kNaN);
+  }
+
+  const TableReader& reader() const { return reader_; }
+
+  bool next() {
+    if (!reader_.next()) return false;
+    std::ranges::transform(columns_, row_.end() - std::ssize(columns_),
+                           [this](Index column) { return reader_.number(column); });
+    window_.push(row_);
+    return true;
+  }
+
+ private:
+  TableReader reader_;
+  Window& window_;
+  std::vector<Index> columns_;
+  std::vector<double> row_;
+};
+
+void predict_table(const Call& call, const Model& model, Window& window) {
+  Feed feed(call, model, window);
+  const TableHeader& header = feed.reader().header();
+  Sink sink(call, feed.reader().style());
+  sink.header(header.named ? feed.reader().header_cells() : header.names);
+
+  const Index width = std::ssize(header.names);
+  const Index capacity = std::clamp<Index>(1'000'000 / width, 1, kRowsAtOnce);
+  std::vector<std::string> cells(capacity * width);
+  std::vector<Answer> answers(capacity);
+  Matrix x(model.features(), capacity);
+  for (Index count = capacity; count == capacity;) {
+    for (count = 0; count < capacity && feed.next(); ++count) {
+      std::ranges::copy(feed.reader().cells(), &cells[count * width]);
+      const bool complete = window.complete();
+      const std::span<const double> features = complete ? window.features() : model.median;
+      for (Index j = 0; j < x.rows(); ++j) x(j, count) = features[j];
+      answers[count] = {complete ? 0.0 : kNaN, kNaN, !model.within_range(features)};
+    }
+    const Predictions predictions = model.predict(x.all().strip(0, count));
+    for (Index s = 0; s < count; ++s) {
+      Answer answer = answers[s];
+      if (!std::isnan(answer.value))
+        answer = {predictions.values[s], predictions.margins[s], answer.outside};
+      sink.row(std::span(cells).subspan(s * width, width), answer);
+    }
+  }
+  sink.close(model);
+}
+
+// Each forecast becomes the next one's latest value. The errors add up as in a random walk.
+void forecast(const Call& call, const Model& model, Window& window, Index horizon) {
+  if (call.arguments.size() > 1) {
+    for (Feed feed(call, model, window); feed.next();) {
+    }
+  }
+  Sink sink(call, {});
+  double squared_margin = 0.0;
+  for (Index step = 1; step <= horizon; ++step) {
+    window.push(std::array{kNaN});
+    if (!window.complete()) {
+      refuse("a forecast needs the last {} of {} without a gap", counted(model.lags, "value"),
+             model.target);
+    }
+    if (step == 1) sink.header({"step"});
+    const Predictions next = model.predict(Matrix(model.features(), 1, window.features()));
+    squared_margin += next.margins[0] * next.margins[0];
+    sink.row(std::array{std::to_string(step)},
+             {next.values[0], std::sqrt(squared_margin), !model.within_range(window.features())});
+    window.target() = next.values[0];
+  }
+  sink.close(model);
+}
+
+void predict(Call& call) {
+  const Settings& flags = call.flags;
+  if (const auto output = flags.text("output")) check_output(*output, flags.flag("overwrite"));
+  const Model model = read_model(call.arguments[0]);
+  const bool has_table = call.arguments.size() > 1;
+  Window window(std::ssize(model.inputs), model.lags);
+  if (flags.flag("continues") || !has_table) window.restore(model.history);
+
+  if (const auto horizon = flags.integer("horizon")) {
+    if (!model.inputs.empty()) {
+      refuse(
+          "--horizon needs a model of a series alone, but this one also needs future values of "
+          "{}; fit it with --lags and --ignore",
+          model.inputs[0]);
+    }
+    return forecast(call, model, window, *horizon);
+  }
+  if (!has_table) refuse("a table is missing: skerry predict MODEL.h5 DATA.csv, or --horizon H");
+  predict_table(call, model, window);
+}
+
+}  // namespace
+
+Command predict_command() {
+  static const Options options = under_headings({
+      {"Table", table_options()},
+      {"Series",
+       {{"continues", kFlag, kOne, "",
+         "DATA.csv follows on from the training table, which gives its first lags"},
+        {"horizon", kInteger, kOne, "H",
+         "forecast H steps past the end of DATA.csv, or of the training table",
+         closed(1, kFarthestHorizon)}}},
+      {"Output",
+       {{"output", kText, kOne, "OUT.csv", "where the table goes (default: standard output)"},
+        {"overwrite", kFlag, kOne, "", "replace the output if it exists"},
+        console_options()[0]}},
+  });
+  return {"predict",
+          "add a model's predictions and their 90% intervals to a table",
+          "MODEL.h5 DATA.csv",
+          1,
+          2,
+          options,
+          "  skerry predict nox.h5 today.csv --output today-nox.csv\n"
+          "  skerry predict demand.h5 --horizon 4",
+          false,
+          predict};
+}
+
+}  // namespace skerry

@@ -1,0 +1,185 @@
+#include "skerry/data/dataset.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "skerry/core/archive.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/core/text.hpp"
+#include "skerry/data/lags.hpp"
+
+namespace skerry {
+namespace {
+
+// As pandas and R write before the first column.
+bool counts_rows(const Table& table, Index column) {
+  const std::string& name = table.header.names[column];
+  if (!table.header.named || (name != "column 1" && name != "Unnamed: 0")) return false;
+  return std::ranges::all_of(table.columns[column].values,
+                             [](double value) { return value == std::floor(value); });
+}
+
+// Why a column is no input unless the user names it; empty if it is one.
+std::string objection(const Table& table, Index column, Index target) {
+  switch (table.columns[column].kind) {
+    case ColumnKind::kDate:
+      return "dates or times";
+    case ColumnKind::kLabel:
+      return "text";
+    case ColumnKind::kEmpty:
+      return "empty";
+    case ColumnKind::kNumeric:
+      break;
+  }
+  Index wanted = 0;
+  Index lacking = 0;
+  for (Index row = 0; row < table.rows(); ++row) {
+    if (std::isnan(table.columns[target].values[row])) continue;
+    ++wanted;
+    lacking += static_cast<Index>(std::isnan(table.columns[column].values[row]));
+  }
+  if (2 * lacking > wanted) return fmt::format("missing in {} of {} rows", lacking, wanted);
+  return counts_rows(table, column) ? "row numbers" : "";
+}
+
+// The target's column, then the inputs'.
+std::vector<Index> choose_columns(const Table& table, const Question& question, Dataset& dataset) {
+  const std::vector<std::string>& names = table.header.names;
+  std::vector<Index> columns{table.require_numeric(question.target, ", which is the target")};
+  for (const std::string& name : question.inputs) {
+    const Index column = table.require_numeric(name, ", which --inputs names");
+    if (column == columns[0]) refuse("\"{}\" is the target, so it cannot be an input", name);
+    if (std::ranges::count(columns, column) > 0) refuse("--inputs names \"{}\" twice", name);
+    columns.push_back(column);
+  }
+  if (!question.inputs.empty()) return columns;
+
+  std::vector<bool> ignored(names.size());
+  for (const std::string& name : question.ignored) {
+    ignored[table.header.require(name, ", which --ignore names")] = true;
+  }
+  std::vector<std::string> reasons;
+  for (Index column = 0; column < std::ssize(names); ++column) {
+    if (ignored[column] || column == columns[0]) continue;
+    const std::string reason = objection(table, column, columns[0]);
+    if (reason.empty()) {
+      columns.push_back(column);
+    } else {
+      dataset.left_out.push_back(names[column]);
+      reasons.push_back(fmt::format("{} ({})", names[column], reason));
+    }
+  }
+  if (!reasons.empty()) dataset.notes.push_back("left out: " + join(reasons, ", "));
+  return columns;
+}
+
+struct Harvest {
+  Samples samples;
+  Index dropped = 0;  // rows with a gap
+};
+
+Harvest take_cases(const Table& table, const std::vector<Index>& columns, Window& window) {
+  Harvest harvest;
+  Samples& samples = harvest.samples;
+  std::vector<double> row(columns.size());
+  std::vector<double> features;
+  for (Index r = 0; r < table.rows(); ++r) {
+    bool whole = true;
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      row[c] = table.columns[columns[c]].values[r] + 0.0;  // -0 and 0 are one reading
+      whole = whole && !std::isnan(row[c]);
+      if (std::abs(row[c]) > kLargestReading) {
+        refuse("{}:{}: {} is {}, too large for a reading; if it marks a gap, add --missing={}",
+               table.header.source, table.lines[r], table.header.names[columns[c]], row[c], row[c]);
+      }
+    }
+    window.push(row);
+    harvest.dropped += static_cast<Index>(!whole);
+    if (!whole || !window.complete()) continue;
+    features.insert(features.end(), window.features().begin(), window.features().end());
+    samples.y.push_back(row[0]);
+    samples.numbers.push_back(r + 1);
+  }
+  const Index width = std::ssize(window.features());
+  samples.x = Matrix::transpose_of({features.data(), samples.size(), width, width});
+  return harvest;
+}
+
+// "12 of 300 rows of plant.csv have gaps, most in flow (9, such as "Bad" on line 17)"
+std::string describe_gaps(const Table& table, const std::vector<Index>& columns, Index dropped) {
+  const Index worst =
+      std::ranges::max(columns, {}, [&](Index column) { return table.columns[column].missing; });
+  const Column& column = table.columns[worst];
+  const std::string example =
+      column.first_text.empty()
+          ? ""
+          : fmt::format(", such as \"{}\" on line {}", column.first_text, column.first_text_line);
+  return fmt::format("dropped {} of {} rows of {} for gaps, most in {} ({}{})", dropped,
+                     table.rows(), table.header.source, table.header.names[worst], column.missing,
+                     example);
+}
+
+Harvest take_enough(const Table& table, const std::vector<Index>& columns, Window& window,
+                    Index least, Dataset& dataset) {
+  for (const std::string& note : table.notes) {
+    dataset.notes.push_back(table.header.source + ": " + note);
+  }
+  Harvest harvest = take_cases(table, columns, window);
+  const std::string gaps =
+      harvest.dropped > 0 ? describe_gaps(table, columns, harvest.dropped) : "";
+  if (harvest.samples.size() < least) {
+    refuse("{} has {} complete rows{}, and needs at least {}{}{}", table.header.source,
+           harvest.samples.size(), dataset.lags > 0 ? " with complete lags" : "", least,
+           gaps.empty() ? "" : "; ", gaps);
+  }
+  if (!gaps.empty()) dataset.notes.push_back(gaps);
+  return harvest;
+}
+
+}  // namespace
+
+Dataset make_dataset(const Table& train, const Table* test, const Question& question) {
+  Dataset dataset;
+  std::vector<Index> columns = choose_columns(train, question, dataset);
+  const std::vector<std::string> names = pick(train.header.names, columns);
+  dataset.target = names[0];
+  dataset.inputs.assign(names.begin() + 1, names.end());
+  dataset.lags = question.lags;
+
+  const Index features = std::ssize(columns) * (question.lags + 1) - 1;
+  if (features == 0) {
+    refuse("{} has no column of numbers to predict {} from; for a series, add --lags N",
+           train.header.source, dataset.target);
+  }
+  if (features > kMostFeatures) {
+    refuse("the model would have {} inputs, lags included, and the limit is {}; use --inputs",
+           features, kMostFeatures);
+  }
+
+  Window window(std::ssize(dataset.inputs), question.lags);
+  Harvest harvest = take_enough(train, columns, window, kLeastCases, dataset);
+  dataset.train = std::move(harvest.samples);
+  dataset.dropped = harvest.dropped;
+  dataset.history = window.history();
+  if (test == nullptr) return dataset;
+
+  std::ranges::transform(names, columns.begin(), [test](const std::string& name) {
+    return test->require_numeric(name, ", which the model needs");
+  });
+  dataset.test = take_enough(*test, columns, window, 1, dataset).samples;
+  return dataset;
+}
+
+void Dataset::fields(Archive& archive) {
+  archive("target", target);
+  archive("inputs", inputs);
+  archive("lags", lags);
+  archive("train", train);
+  archive("test", test);
+  archive("history", history);
+  archive("dropped", dropped);
+  archive("left_out", left_out);
+  archive("notes", notes);
+}
+
+}  // namespace skerry

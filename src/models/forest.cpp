@@ -1,0 +1,40 @@
+// The mean of deep, extremely randomised trees.
+#include <algorithm>
+
+#include "families.hpp"
+#include "trees.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr Index kTrees = 100;
+constexpr Index kDepth = 60;
+constexpr Index kMostLeaves = 2000;  // roughly; this bounds the model file
+
+class Forest final : public Learner {
+ public:
+  Forest(Samples samples, std::uint64_t seed) : samples_(std::move(samples)), seed_(seed) {}
+
+  std::vector<Term> train(std::span<const double> /*genes*/) override {
+    const Index least_leaf = ceil_div(samples_.size(), kMostLeaves);
+    TreeGrower grower(samples_.x, {kDepth, least_leaf, 1.0 / kTrees, 0.0, least_leaf > 1 ? 2 : 1},
+                      seed_);
+    std::vector<Index> cases = evenly_spaced(samples_.size(), samples_.size());
+    Trees trees;
+    for (Index t = 0; t < kTrees; ++t) grower.grow(trees, samples_.y, cases, {});
+    return {trees.term()};
+  }
+
+ private:
+  Samples samples_;
+  std::uint64_t seed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_forest(const Design& /*design*/, const Samples& samples,
+                                     std::uint64_t seed) {
+  return std::make_unique<Forest>(samples, seed);
+}
+
+}  // namespace skerry

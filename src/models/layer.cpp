@@ -1,0 +1,49 @@
+#include "layer.hpp"
+
+#include "dense.hpp"
+#include "exponential.hpp"
+
+namespace skerry {
+
+using dense::Into;
+using dense::Left;
+
+void activate(const double* nodes, Index step, ConstTile x, Tile h) {
+  dense::multiply(h, Into::kSet, {nodes, step, 1}, x);
+  const Index packs = h.packs();
+  for (Index j = 0; j < h.rows; ++j) {
+    Pack* row = h.packs(j);
+#pragma GCC unroll 4
+    for (Index s = 0; s < packs; ++s) row[s] = sigmoid(row[s]);
+  }
+}
+
+Term Layer::term(const Matrix& input_scales, Scale target) const {
+  Matrix to_output(output);
+  Matrix from_inputs(direct);
+  for (double& weight : to_output.row(0)) weight *= target.unit();
+  for (double& weight : from_inputs.row(0)) weight *= target.unit();
+  from_inputs.row(0).back() += target.centre;
+  return {"layer",
+          {{"scales", input_scales},
+           {"hidden", Matrix(std::ssize(output), std::ssize(direct), hidden)},
+           {"output", to_output},
+           {"direct", from_inputs}}};
+}
+
+void check_layer(const Term& term, Index inputs) {
+  term.shaped("scales", inputs, 2);
+  term.shaped("output", 1, term.shaped("hidden", -1, inputs + 1).rows());
+  term.shaped("direct", 1, inputs + 1);
+}
+
+void predict_layer(const Term& term, ConstTile x, Tile out) {
+  const Matrix inputs = scaled(x, term["scales"], 1);
+  const ConstTile hidden = term["hidden"];
+  Matrix h(hidden.rows, x.columns);
+  if (hidden.rows > 0) activate(hidden.data, hidden.stride, inputs, h);
+  dense::multiply(out, Into::kSet, Left::plain(term["direct"]), inputs);
+  dense::multiply(out, Into::kAdd, Left::plain(term["output"]), h);
+}
+
+}  // namespace skerry

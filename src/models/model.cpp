@@ -1,0 +1,80 @@
+#include "skerry/models/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "least_squares.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/core/random.hpp"
+#include "skerry/data/dataset.hpp"
+#include "skerry/data/statistics.hpp"
+
+namespace skerry {
+
+Predictions Model::predict(ConstTile x) const {
+  Opinions opinions;
+  std::vector<double> weights;
+  for (const Member& member : members) {
+    opinions.push_back(skerry::predict(member.terms, x));
+    weights.push_back(member.weight);
+  }
+  return with_margins(blend(opinions, weights));
+}
+
+Predictions Model::with_margins(Blend blended) const {
+  for (double& spread : blended.spreads) spread = margin.at(spread);
+  return {std::move(blended.values), std::move(blended.spreads)};
+}
+
+bool Model::within_range(std::span<const double> features) const {
+  for (std::size_t j = 0; j < features.size(); ++j) {
+    if (features[j] < least[j] || features[j] > greatest[j]) return false;
+  }
+  return true;
+}
+
+void Model::survey(const Matrix& x) {
+  for (Index j = 0; j < x.rows(); ++j) {
+    least.push_back(std::ranges::min(x.row(j)));
+    median.push_back(quantile(x.row(j), 0.5));
+    greatest.push_back(std::ranges::max(x.row(j)));
+  }
+  support = Support::of(x);
+}
+
+void Model::check() const {
+  if (lags < 0 || lags > kMostFeatures || features() < 1 || features() > kMostFeatures ||
+      std::ssize(least) != features() || median.size() != least.size() ||
+      greatest.size() != least.size() || history.size() != lags * (inputs.size() + 1)) {
+    refuse("its inputs, lags and ranges disagree");
+  }
+  support.check(features());
+  if (members.empty()) refuse("it has no members");
+  for (const Member& member : members) {
+    if (!(member.weight > 0.0 && member.weight <= 1.0)) refuse("a weight is {}", member.weight);
+    for (const Term& term : member.terms) skerry::check(term, features());
+  }
+}
+
+std::vector<double> sensitivities(const Model& model, const Matrix& x) {
+  Random random(0);
+  std::vector<double> keys(x.columns());
+  for (double& key : keys) key = random.uniform();
+  const std::vector<Index> donors = ascending_order(keys);
+
+  const std::vector<double> usual = model.predict(x).values;
+  const Index columns = std::ssize(model.inputs) + 1;
+  std::vector<double> moves;
+  for (Index column = 0; column < columns; ++column) {
+    Matrix shuffled = x;
+    for (Index j = column > 0 ? column - 1 : columns - 1; j < x.rows(); j += columns) {
+      for (Index s = 0; s < x.columns(); ++s) shuffled(j, s) = x(j, donors[s]);
+    }
+    std::vector<double> changes = model.predict(shuffled).values;
+    std::ranges::transform(changes, usual, changes.begin(), std::minus());
+    moves.push_back(root_mean_square(changes));
+  }
+  return moves;
+}
+
+}  // namespace skerry

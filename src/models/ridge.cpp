@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <cmath>
+
+#include "families.hpp"
+#include "layer.hpp"
+#include "least_squares.hpp"
+#include "skerry/core/random.hpp"
+#include "skerry/data/statistics.hpp"
+
+namespace skerry {
+namespace {
+
+// Solves at the penalty with the least leave-one-out error, in steps of half a decade.
+void solve_at_best_penalty(LeastSquares& system) {
+  system.form_products();
+  double best_penalty = 100.0;
+  double best_error = kInfinity;
+  for (int step = 4; step >= -18; --step) {
+    const double penalty = std::pow(10.0, 0.5 * step);
+    if (!system.solve(penalty)) break;
+    const double error = root_mean_square(system.left_out_residuals());
+    if (error < best_error) {
+      best_error = error;
+      best_penalty = penalty;
+    }
+  }
+  system.solve(best_penalty);
+}
+
+class Ridge final : public Learner {
+ public:
+  explicit Ridge(Samples samples) : samples_(std::move(samples)) {}
+
+  std::vector<Term> train(std::span<const double> /*genes*/) override {
+    const Matrix scales = scales_of(samples_.x, Scale::of_spread);
+    const Scale target = Scale::of_spread(samples_.y);
+    LeastSquares system(samples_.inputs(), target(samples_.y), true);
+    copy(scaled(samples_.x, scales), system.features());
+    solve_at_best_penalty(system);
+    return {Layer{{}, {}, system.beta()}.term(scales, target)};
+  }
+
+ private:
+  Samples samples_;
+};
+
+// The leave-one-out errors of a ridge on the inputs and some random sigmoid nodes. The nodes take
+// out the smooth misfit that would make any table sorted by an input look serial.
+std::vector<double> quick_residuals(const Samples& samples) {
+  const Index inputs = samples.inputs();
+  const Index nodes = std::min<Index>(64, samples.size() / 4);
+  Random random(0);
+  std::vector<double> weights(nodes * (inputs + 1));
+  for (double& weight : weights) weight = 2.0 * random.normal() / std::sqrt(inputs + 1.0);
+
+  const Matrix x = scaled(samples.x, scales_of(samples.x, Scale::of_spread), 1);
+  LeastSquares system(inputs + nodes, Scale::of_spread(samples.y)(samples.y), true);
+  copy(x.all().band(0, inputs), system.features());
+  activate(weights.data(), inputs + 1, x, system.features().band(inputs, nodes));
+  solve_at_best_penalty(system);
+  const std::span<const double> residuals = system.left_out_residuals();
+  return {residuals.begin(), residuals.end()};
+}
+
+}  // namespace
+
+std::unique_ptr<Learner> make_ridge(const Design& /*design*/, const Samples& samples,
+                                    std::uint64_t /*seed*/) {
+  return std::make_unique<Ridge>(samples);
+}
+
+bool neighbours_share_errors(const Samples& samples) {
+  // A table sorted by its target has lost whatever order the cases came in.
+  if (std::ranges::is_sorted(samples.y) || std::ranges::is_sorted(samples.y, std::greater())) {
+    return false;
+  }
+  const Index count = std::min<Index>(samples.size(), 20'000);
+  const std::vector<double> residuals = quick_residuals(samples.pick(evenly_spaced(count, count)));
+  return neighbour_correlation(residuals) > std::max(0.2, 2.5 / std::sqrt(count));
+}
+
+}  // namespace skerry

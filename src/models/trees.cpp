@@ -1,0 +1,159 @@
+#include "trees.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dense.hpp"
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+
+void Trees::add_constant(double value) {
+  roots.push_back(std::ssize(nodes));
+  nodes.push_back({0, roots.back(), value});
+}
+
+Term Trees::term() const {
+  Matrix table(3, std::ssize(nodes));
+  for (Index n = 0; n < table.columns(); ++n) {
+    table(0, n) = nodes[n].input;
+    table(1, n) = nodes[n].left;
+    table(2, n) = nodes[n].value;
+  }
+  Matrix starts(1, std::ssize(roots));
+  std::ranges::copy(roots, starts.row(0).begin());
+  return {"trees", {{"nodes", std::move(table)}, {"roots", std::move(starts)}}};
+}
+
+TreeGrower::TreeGrower(const Matrix& x, TreeShape shape, std::uint64_t seed)
+    : cases_(Matrix::transpose_of(x)), shape_(shape), random_(seed) {}
+
+void TreeGrower::grow(Trees& trees, std::span<double> y, std::span<Index> learnt,
+                      std::span<Index> followed) {
+  trees.add_constant(0.0);
+  grow(trees, trees.roots.back(), 0, y, learnt, followed);
+}
+
+void TreeGrower::grow(Trees& trees, Index node, Index depth, std::span<double> y,
+                      std::span<Index> learnt, std::span<Index> followed) {
+  double sum = 0.0;
+  for (const Index s : learnt) sum += y[s];
+  const bool divisible = depth < shape_.depth && std::ssize(learnt) >= 2 * shape_.least_leaf;
+  const Cut cut = divisible ? best_cut(y, learnt, sum) : Cut{};
+  if (cut.gain == 0.0) {
+    const double answer = shape_.share * sum / (std::ssize(learnt) + shape_.shrinkage);
+    trees.nodes[node] = {0, node, answer};
+    for (const Index s : followed) y[s] -= answer;
+    return;
+  }
+  const Index left = std::ssize(trees.nodes);
+  trees.nodes[node] = {cut.input, left, cut.threshold};
+  trees.nodes.resize(left + 2);
+  const Index learnt_left = partition(learnt, cut);
+  const Index followed_left = partition(followed, cut);
+  grow(trees, left, depth + 1, y, learnt.first(learnt_left), followed.first(followed_left));
+  grow(trees, left + 1, depth + 1, y, learnt.subspan(learnt_left), followed.subspan(followed_left));
+}
+
+// Uniform over the cases' range, which finds rare values, or between two of the cases, which
+// follows their density however skewed it is.
+Pack TreeGrower::draw_thresholds(std::span<const Index> cases, Index pack, bool over_range) {
+  const auto any_case = [&] { return cases_.packs(cases[random_.below(std::ssize(cases))])[pack]; };
+  Pack from = any_case();
+  Pack to = any_case();
+  if (over_range) {
+    for (const Index s : cases) {
+      from = xsimd::min(from, cases_.packs(s)[pack]);
+      to = xsimd::max(to, cases_.packs(s)[pack]);
+    }
+  }
+  alignas(64) std::array<double, kLine> shares;
+  random_.fill_uniform(Row(shares.data(), kLine));
+  return xsimd::fma(Pack::load_aligned(shares.data()), to - from, from);
+}
+
+TreeGrower::Cut TreeGrower::best_cut(std::span<const double> y, std::span<const Index> cases,
+                                     double sum) {
+  const Pack zero(0.0);
+  const double count = std::ssize(cases);
+  Cut best;
+  for (Index attempt = 0; attempt < shape_.tries; ++attempt) {
+    for (Index pack = 0; pack < cases_.packs(); ++pack) {
+      const Pack thresholds = draw_thresholds(cases, pack, attempt == 0);
+      Pack left_sum = zero;
+      Pack left = zero;
+      for (const Index s : cases) {
+        const Mask goes_left = cases_.packs(s)[pack] <= thresholds;
+        left_sum += xsimd::select(goes_left, Pack(y[s]), zero);
+        left += xsimd::select(goes_left, Pack(1.0), zero);
+      }
+      // The fall in the sum of squares. The padding lanes send every case left, so they never win.
+      const Pack excess = left_sum - left * (sum / count);
+      const Mask allowed = xsimd::min(left, count - left) >= Pack(shape_.least_leaf);
+      const auto gains =
+          lanes_of(xsimd::select(allowed, excess * excess / (left * (count - left)), zero));
+      const Index lane = std::ranges::max_element(gains) - gains.begin();
+      if (gains[lane] > best.gain) {
+        best = {pack * kLanes + lane, lanes_of(thresholds)[lane], gains[lane]};
+      }
+    }
+  }
+  return best;
+}
+
+// Without a branch, which would be mispredicted half the time.
+Index TreeGrower::partition(std::span<Index> cases, Cut cut) const {
+  const ConstTile x = cases_;
+  Index left = 0;
+  for (Index& place : cases) {
+    const Index s = place;
+    place = cases[left];
+    cases[left] = s;
+    left += static_cast<Index>(x(s, cut.input) <= cut.threshold);
+  }
+  return left;
+}
+
+void check_trees(const Term& term, Index inputs) {
+  const Matrix& nodes = term.shaped("nodes", 3, -1);
+  const auto within = [](double value, Index first, Index end) {
+    return value >= first && value < end && value == std::floor(value);
+  };
+  const Index count = nodes.columns();
+  for (const double root : term.shaped("roots", 1, -1).row(0)) {
+    if (!within(root, 0, count)) refuse("a tree starts at a node that does not exist");
+  }
+  for (Index n = 0; n < count; ++n) {
+    // Children follow their parent, so every path ends.
+    if (!within(nodes(0, n), 0, inputs) ||
+        (nodes(1, n) != n && !within(nodes(1, n), n + 1, count - 1))) {
+      refuse("node {} of the trees leads nowhere", n);
+    }
+  }
+}
+
+// A pack of cases descends together, so that their memory accesses overlap.
+void predict_trees(const Term& term, ConstTile x, Tile out) {
+  const ConstTile nodes = term["nodes"];
+  dense::fill(out, 0.0);
+  for (const double root : term["roots"].row(0)) {
+    for (Index first = 0; first < x.columns; first += kLanes) {
+      std::array<Index, kLanes> at;
+      at.fill(static_cast<Index>(root));
+      for (Index moved = 1; moved != 0;) {
+        moved = 0;
+#pragma GCC unroll 8
+        for (Index lane = 0; lane < kLanes; ++lane) {
+          const Index n = at[lane];
+          const auto left = static_cast<Index>(nodes(1, n));
+          const bool above = x(static_cast<Index>(nodes(0, n)), first + lane) > nodes(2, n);
+          at[lane] = left + (static_cast<Index>(above) & static_cast<Index>(left != n));
+          moved |= left - n;
+        }
+      }
+      for (Index lane = 0; lane < kLanes; ++lane) out(0, first + lane) += nodes(2, at[lane]);
+    }
+  }
+}
+
+}  // namespace skerry

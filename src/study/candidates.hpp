@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "skerry/models/blend.hpp"
+#include "skerry/models/learner.hpp"
+#include "skerry/study/settings.hpp"
+
+namespace skerry {
+
+// One way to get a model, which a fit tries on every fold and on all the training rows.
+struct Candidate {
+  std::string name;
+  Design design;
+  std::optional<Recipe> recipe = {};  // if islands tune it
+  bool descends = false;              // if the gradient of its evidence does
+};
+
+struct Field {
+  // The last is the untuned baseline, unless nothing is tuned.
+  std::vector<Candidate> candidates;
+  Index eligible = 0;  // how many of the first may enter the model
+  Mixing mixing = Mixing::kChoose;
+};
+
+// What the settings ask to try. Refuses options that the model has no use for.
+Field choose_candidates(const Settings& settings, Index features, bool serial);
+
+}  // namespace skerry
