@@ -3,6 +3,11 @@ find_package(Pagmo REQUIRED)
 
 add_executable(benchmark_search search.cpp peer.cpp)
 target_link_libraries(benchmark_search PRIVATE skerry_islands skerry_problems Pagmo::pagmo)
+# libpagmo has its own Eigen, built for plain x86-64. Ours must neither replace its functions nor
+# free its matrices as if they were aligned for wider vectors.
+target_link_options(benchmark_search PRIVATE LINKER:--exclude-libs,ALL)
+set_source_files_properties(peer.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "EIGEN_DONT_VECTORIZE;EIGEN_MAX_ALIGN_BYTES=16")
 
 add_executable(benchmark_table table_speed.cpp)
 target_link_libraries(benchmark_table PRIVATE skerry_data ${CSV_LIBRARY} FastFloat::fast_float)
