@@ -18,6 +18,8 @@ void Genetic::declare(Parameters& parameters) {
                  "genes that mutate in a typical child (pm D)");
   parameters.add("narrowing", narrowing_, closed(0.0, 100.0),
                  "how quickly mutations shrink as the run goes on");
+  parameters.add("block", block_, closed(0, 1e6),
+                 "if not 0, crossover swaps whole blocks of this many genes");
 }
 
 void Genetic::prepare(const Search& search) {
@@ -65,11 +67,21 @@ void Genetic::cross(const Search& search) {
     const auto crossed = static_cast<double>(picks_[2](i) < chance);
     const ConstRow p = members.x[first];
     const ConstRow q = members.x[second];
+    if (block_ > 0) return swap_blocks(p, q, crossed, r[0], i);
     const auto blend = [&](Index j) { return crossed * (2.0 * r[0][j] - 0.5) * (q[j] - p[j]); };
     search.box.assign_clamped(children_.x[i], [&](Index j) { return p[j] + blend(j); });
     if (i + 1 == members.size()) return;
     search.box.assign_clamped(children_.x[i + 1], [&](Index j) { return q[j] - blend(j); });
   });
+}
+
+// Each block changes sides with chance 1/2, so that a network's nodes stay whole.
+void Genetic::swap_blocks(ConstRow p, ConstRow q, double crossed, ConstRow r, Index child) {
+  for (Index d = 0; d < p.dimension(); ++d) {
+    const bool swapped = r(d - d % block_) < 0.5 * crossed;
+    children_.x[child](d) = swapped ? q(d) : p(d);
+    if (child + 1 < children_.size()) children_.x[child + 1](d) = swapped ? p(d) : q(d);
+  }
 }
 
 // The gap counts the genes up to the next that mutates, if each does with this chance. The fraction

@@ -24,12 +24,14 @@ class Genetic : public Algorithm {
  private:
   void select(const Search& search);
   void cross(const Search& search);
+  void swap_blocks(ConstRow p, ConstRow q, double crossed, ConstRow r, Index child);
   void mutate(const Search& search);
   void draw_mutations(const Search& search, double chance);
   void succeed(Population& members);
 
   Variant variant_;
   double narrowing_ = 5.0;
+  Index block_ = 0;
 
   Population children_;
   std::vector<Index> parents_;  // of each child, and a mate for an odd last one

@@ -1,5 +1,6 @@
 #include "json.hpp"
 #include "run_report.hpp"
+#include "skerry/study/model_problem.hpp"
 #include "skerry/study/variables.hpp"
 
 namespace skerry {
@@ -45,7 +46,15 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Setting
   terminal.print("{\"runs\":[");
   const char* separator = "\n";
   runs([&](const RunRecord& run) {
-    terminal.print(separator + to_text(to_json(run, named)));
+    Json json = to_json(run, named);
+    for (const auto& [target, value, margin, remoteness] : readings_at_best(study, run)) {
+      json["predicted"].push_back({{"target", target},
+                                   {"value", value},
+                                   {"lower", value - margin},
+                                   {"upper", value + margin},
+                                   {"supported", remoteness <= 1.0}});
+    }
+    terminal.print(separator + to_text(json));
     separator = ",\n";
   });
   terminal.print("\n]}\n");

@@ -6,6 +6,7 @@
 #include "run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
+#include "skerry/study/model_problem.hpp"
 #include "skerry/study/variables.hpp"
 
 namespace skerry {
@@ -30,6 +31,17 @@ void add_point(const std::vector<double>& x, const std::vector<Variable>& named,
   for (std::size_t i = 0; i < x.size(); ++i) {
     const std::string value = word_for(named[i], x[i]).value_or(fmt::format("{:.8g}", x[i]));
     rows.push_back({i == 0 ? "x" : "", printable(named[i].name + " = " + value)});
+  }
+}
+
+void add_readings(const std::vector<Reading>& readings, Rows& rows) {
+  for (const auto& [target, value, margin, remoteness] : readings) {
+    rows.push_back(
+        {&target != &readings[0].target ? "" : "predicted",
+         fmt::format(
+             "{} = {:.6g}, 90% interval {:.6g} to {:.6g}{}", printable(target), value,
+             value - margin, value + margin,
+             remoteness > 1.0 ? "; not to be trusted, as no training row is like this" : "")});
   }
 }
 
@@ -61,6 +73,7 @@ std::string describe_run(const RunRecord& run, const Settings& study) {
     }
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
     add_point(run.x, declared_variables(study), rows);
+    add_readings(readings_at_best(study, run), rows);
     if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
   }
   rows.push_back(

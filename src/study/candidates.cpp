@@ -84,13 +84,19 @@ Design read_design(const Settings& settings) {
 
 // One candidate for each algorithm that is compared, or one that descends.
 void add_tuned(const Settings& settings, const std::string& name, const Design& design,
-               std::vector<Candidate>& candidates) {
+               Index features, std::vector<Candidate>& candidates) {
   if (design.fitness == Fitness::kEvidence && !asks_for_islands(settings)) {
     candidates.push_back({name, design, {}, true});
     return;
   }
   const bool lssvm = design.family == Family::kLssvm;
-  for (const Recipe& recipe : read_recipes(settings, lssvm ? "cmaes" : "cg-tlbo")) {
+  for (Recipe& recipe : read_recipes(settings, lssvm ? "cmaes" : "cg-tlbo")) {
+    for (Part& part : recipe.parts) {
+      if (design.family != Family::kNetwork) break;
+      // A genetic algorithm's crossover must not split a node.
+      part.assignments.insert(part.assignments.begin(),
+                              {"block", std::to_string(features + 2), "--model network"});
+    }
     candidates.push_back({fmt::format("{} by {}", name, recipe.name()), design, recipe});
   }
 }
@@ -106,10 +112,10 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
                 .warp_inputs = descends && features <= kMostWarped,
                 .mix_inputs = descends && features <= kMostMixed};
   std::vector<Candidate> candidates;
-  add_tuned(settings, "rough lssvm", kernel, candidates);
+  add_tuned(settings, "rough lssvm", kernel, features, candidates);
   kernel.kernel = Kernel::kMatern;
   kernel.warp_target = descends && !lagged;
-  add_tuned(settings, "smooth lssvm", kernel, candidates);
+  add_tuned(settings, "smooth lssvm", kernel, features, candidates);
   candidates.push_back(
       {"boosted trees", {.family = Family::kBoosting, .serial = serial, .on_ridge = true}});
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
@@ -143,7 +149,7 @@ Field choose_candidates(const Settings& settings, Index features, bool serial) {
     field.mixing = Mixing::kAverage;
   } else {
     untuned = read_design(settings);
-    add_tuned(settings, model, untuned, field.candidates);
+    add_tuned(settings, model, untuned, features, field.candidates);
   }
   // Where tuning only memorised, the untuned model wins; but the papers' form is kept as it is.
   const bool may_stay_untuned = model != "auto" && untuned.fitness != Fitness::kTraining;

@@ -8,6 +8,7 @@
 #include "skerry/problems/bbob.hpp"
 #include "skerry/problems/classic.hpp"
 #include "skerry/store/results.hpp"
+#include "skerry/study/model_problem.hpp"
 #include "skerry/study/variables.hpp"
 #include "starts.hpp"
 
@@ -134,13 +135,17 @@ Options problem_options() {
       {"shift", kFlag, kOne, "", "move a classic function's optimum away from the centre"},
       {"maximize", kFlag, kOne, "", "seek the largest value"},
   };
-  return under_headings(
-      {{"", choice}, {"", variable_options()}, {"", own_problem_options()}, {"", start_options()}});
+  return under_headings({{"", choice},
+                         {"", variable_options()},
+                         {"", own_problem_options()},
+                         {"", model_problem_options()},
+                         {"", start_options()}});
 }
 
 std::vector<ProblemChoice> choose_problems(Settings& settings) {
   const std::vector<std::string> names = problem_names(settings);
   refuse_unused_options(settings, names);
+  declare_model_variables(settings, names);
   fill_dimension(settings, names);
   settings.fill("instance", "1");
   const std::vector<Index> dimensions = settings.integers("dimension");
@@ -160,8 +165,9 @@ std::vector<ProblemChoice> choose_problems(Settings& settings) {
 }
 
 std::shared_ptr<const Problem> make_problem(const Settings& settings, const ProblemChoice& choice) {
-  Problem problem = is_own_problem(choice.name) ? own_problem(settings, choice)
-                                                : built_in_problem(settings, choice);
+  Problem problem = is_own_problem(choice.name)     ? own_problem(settings, choice)
+                    : is_model_problem(choice.name) ? model_problem(settings, choice)
+                                                    : built_in_problem(settings, choice);
   if (choice.starts) problem.starts = choice.starts->fitted_to(problem);
   return std::make_shared<Problem>(std::move(problem));
 }
@@ -174,6 +180,8 @@ std::vector<std::pair<std::string, std::string>> problem_catalogue() {
   }
   catalogue.emplace_back("bbob:F", "function F, from 1 to 24, of the BBOB suite; box +-5");
   std::ranges::copy(own_problem_catalogue(), std::back_inserter(catalogue));
+  catalogue.emplace_back("model:FILE.h5",
+                         "what a model from `skerry fit` predicts, over its inputs");
   return catalogue;
 }
 

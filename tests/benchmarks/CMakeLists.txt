@@ -22,3 +22,6 @@ target_compile_definitions(benchmark_objectives PRIVATE
                            INSTANT_PLUGIN="$<TARGET_FILE:instant_plugin>"
                            INSTANT_PROGRAM="$<TARGET_FILE:instant_program>")
 add_dependencies(benchmark_objectives instant_plugin instant_program)
+
+add_executable(benchmark_fitness fitness_speed.cpp)
+target_link_libraries(benchmark_fitness PRIVATE skerry_models)

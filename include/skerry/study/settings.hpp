@@ -59,6 +59,9 @@ class Settings {
            const std::string& where);
   // Records a default, unless the option has a value.
   void fill(const std::string& name, const std::string& value);
+  void set_tables(const std::string& name, std::vector<Settings> tables) {
+    values_[name].tables = std::move(tables);
+  }
   void erase(const std::string& name) { values_.erase(name); }
   // Takes every value of `other` in place of ours; pairs are merged key by key.
   void overlay(const Settings& other);

@@ -1,0 +1,166 @@
+"""The figures of docs/soft-sensors.md:  python3 tests/benchmarks/soft_sensors.py [PART...]
+
+The parts are accuracy, series, tuning, ranks, large, fitness and calibrate; the default is all.
+All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness needs a
+build with SKERRY_BENCHMARKS, and calibrate needs scikit-learn.
+"""
+
+import csv
+import os
+import pathlib
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+import numpy as np  # noqa: E402
+
+sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1]))
+from support import program  # noqa: E402
+
+DATA = pathlib.Path(os.environ.get("SKERRY_SHARED_DIR", "")).resolve() / "data"
+RANDOM_SPLITS = ["gt-nox-500", "gt-nox", "coal-o2-300", "coal-rate-500", "concrete", "yacht"]
+SETS = RANDOM_SPLITS + ["viscosity", "gt-nox-time", "coal-o2-time"]
+PINNED = {"OMPI_MCA_hwloc_base_binding_policy": "core"}
+
+
+def children():
+    return resource.getrusage(resource.RUSAGE_CHILDREN)
+
+
+def fit(skerry, name, flags="", **options):
+    """The fit's JSON document, with its CPU seconds."""
+    train = DATA / f"{name}-train.csv"
+    target = train.read_text().partition("\n")[0].split(",")[-1]
+    before = sum(children()[:2])
+    result = skerry.json(f"fit {flags}", train, "--test", DATA / f"{name}-test.csv",
+                         "--target", target, **options)
+    return {**result, "cpu": sum(children()[:2]) - before}
+
+
+def baselines(name):
+    with open(DATA / "baselines.csv") as file:
+        return {row["model"]: (float(row["rmse"]), float(row["seconds"]))
+                for row in csv.DictReader(file) if row["dataset"] == name}
+
+
+def accuracy(skerry):
+    results = {name: fit(skerry, name) for name in SETS}
+    ratios = []
+    print("set, split, validation, test, best baseline, ratio, coverage, CPU s, baselines' CPU s")
+    for name, result in results.items():
+        errors, seconds = zip(*baselines(name).values())
+        test = result["test"]
+        ratios.append(test["rmse"] / min(errors))
+        print(f"{name:14}{result['split']:9}{result['validation']['rmse']:8.4g}{test['rmse']:8.4g}"
+              f"{min(errors):8.4g}{ratios[-1]:7.3f}{test['coverage']:7.1%}{result['cpu']:6.1f}"
+              f"{sum(seconds):6.1f}")
+    chosen = [results[name] for name in RANDOM_SPLITS]
+    gap = statistics.median(abs(r["validation"]["rmse"] / r["test"]["rmse"] - 1) for r in chosen)
+    coverage = statistics.median(r["test"]["coverage"] for r in chosen)
+    print(f"geometric mean {statistics.geometric_mean(ratios):.3f}, "
+          f"{sum(r['cpu'] for r in results.values()):.1f} CPU s; "
+          f"random splits: median gap {gap:.1%}, median coverage {coverage:.1%}")
+
+
+def series(skerry):
+    for name, flags in [("debutanizer", "--lags 4"), ("water-nyc", "--lags 4"),
+                        ("water-nyc", "--lags 4 --ignore year")]:
+        result = fit(skerry, name, flags)
+        previous = result["baselines"]["previous value"]["test"]["rmse"]
+        print(f"{name} {flags}: test RMSE {result['test']['rmse']:.4g}, previous {previous:.4g}")
+
+
+def tuning(skerry):
+    cases = [("gt-nox-500", "etlbo")] + [(name, "cg-tlbo") for name in SETS]
+    for name, algorithm in cases:
+        results = [fit(skerry, name, f"--model elm --algorithm {algorithm} --seed {seed}")
+                   for seed in range(1, 6 if name == "gt-nox-500" else 2)]
+        tuned = statistics.median(r["test"]["rmse"] for r in results)
+        untuned = statistics.median(r["baselines"]["untuned"]["test"]["rmse"] for r in results)
+        print(f"{name}, ELM by {algorithm}: test RMSE {tuned:.4g}, untuned {untuned:.4g}, "
+              f"{max(r['cpu'] for r in results):.1f} CPU s")
+
+
+def ranks(skerry):
+    for flags in ("--model elm --algorithm cg-tlbo", "--model auto"):
+        one, two = (min(fit(skerry, "gt-nox-500", flags, ranks=n, env=PINNED)["seconds"]
+                        for _ in range(3)) for n in (1, 2))
+        print(f"{flags}: {one:.2f} s on 1 rank, {two:.2f} s on 2: {one / two:.2f} times")
+
+
+def large(skerry):
+    """Friedman's first function with noise of deviation 1, among 25 idle inputs."""
+    rng = np.random.default_rng(1)
+    x = rng.random((100_000, 30))
+    y = (10 * np.sin(np.pi * x[:, 0] * x[:, 1]) + 20 * (x[:, 2] - 0.5) ** 2 + 10 * x[:, 3]
+         + 5 * x[:, 4] + rng.normal(size=len(x)))
+    np.savetxt(skerry.folder / "large.csv", np.c_[x, y], "%.5f", ",", comments="",
+               header=",".join([f"x{j}" for j in range(30)] + ["y"]))
+    start, before = time.perf_counter(), sum(children()[:2])
+    result = skerry.json("fit large.csv --target y --output large.h5", ranks=2, timeout=900)
+    print(f"100,000 x 30 on 2 ranks: {time.perf_counter() - start:.0f} s, "
+          f"{sum(children()[:2]) - before:.0f} CPU s, {children().ru_maxrss / 1e6:.2f} GB a rank, "
+          f"validation RMSE {result['validation']['rmse']:.3f}")
+    before = sum(children()[:2])
+    skerry("predict large.h5 large.csv --output predicted.csv")
+    print(f"predicting them: {sum(children()[:2]) - before:.1f} CPU s")
+
+
+def our_microseconds(*arguments):
+    command = [program.BUILD / "bin" / "benchmark_fitness", *map(str, arguments)]
+    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def numpy_microseconds(rows, inputs, nodes):
+    rng = np.random.default_rng(1)
+    x, y = rng.uniform(-1, 1, (rows, inputs)), rng.normal(size=rows)
+    w, b = rng.uniform(-1, 1, (inputs, nodes)), rng.uniform(-1, 1, nodes)
+
+    def training_error():
+        h = 1 / (1 + np.exp(-(x @ w + b)))
+        return np.sqrt(np.mean((h @ (np.linalg.pinv(h) @ y) - y) ** 2))
+
+    return 1e5 * min(timeit.repeat(training_error, timer=time.process_time, number=10, repeat=10))
+
+
+def fitness(_):
+    ratios = []
+    for shape in [(231, 20, 20), (500, 24, 20), (2000, 12, 30), (5000, 24, 40)]:
+        ours, theirs = our_microseconds("elm", *shape), numpy_microseconds(*shape)
+        ratios.append(theirs / ours)
+        print(f"ELM {shape}: {ours:.1f} us ({our_microseconds('elm-loo', *shape):.1f} with "
+              f"leave-one-out), numpy {theirs:.0f} us")
+    print(f"geometric mean {statistics.geometric_mean(ratios):.1f} times; "
+          f"LS-SVM on 550 x 12: {our_microseconds('lssvm', 550, 12, 0):.0f} us")
+
+
+def calibrate(_):
+    """Repeats two of the baselines' searches, to relate their recorded seconds to this machine."""
+    from sklearn import ensemble, model_selection, preprocessing, svm
+    for name in ("gt-nox-500", "concrete"):
+        table = preprocessing.scale(np.loadtxt(DATA / f"{name}-train.csv", delimiter=",",
+                                               skiprows=1))
+        x, y = table[:, :-1], table[:, -1]
+        for model, estimator, grid in [
+                ("svr", svm.SVR(), {"gamma": 0.00625 / x.shape[1] * 4.0 ** np.arange(6),
+                                    "C": [1, 10, 100],
+                                    "epsilon": [0.1, 0.02] if len(x) <= 600 else [0.1]}),
+                ("hist-gb", ensemble.HistGradientBoostingRegressor(max_iter=200),
+                 {"max_leaf_nodes": [4, 12, 31], "min_samples_leaf": [5, 20]})]:
+            start = time.process_time()
+            model_selection.GridSearchCV(estimator, grid, cv=5).fit(x, y)
+            print(f"{name}, {model}: {time.process_time() - start:.1f} CPU s here, "
+                  f"{baselines(name)[model][1]:.1f} recorded")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part
+             for part in (accuracy, series, tuning, ranks, large, fitness, calibrate)}
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[part](program.Skerry(folder))
