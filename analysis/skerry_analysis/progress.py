@@ -10,7 +10,7 @@ from . import stats
 from .files import Floats
 from .study import Case, Study
 
-POINTS_PER_DECADE = 24
+POINTS_PER_DECADE = 40
 ERROR_TARGETS = np.logspace(-8, 2, 51)
 UNEQUAL_BUDGETS = 1.05
 

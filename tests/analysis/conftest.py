@@ -3,6 +3,8 @@
 import shutil
 
 import h5py
+import numpy as np
+import pandas as pd
 import pytest
 
 from support.program import Skerry, algorithms
@@ -90,3 +92,19 @@ def pair(make):
 def nasty(pair, edited):
     """Names that would be markup, mathematics or a formula if they were not kept as text."""
     return edited(pair, problem=[NASTY] * 8, algorithm=["=1+1"] * 4 + ["[*]_b_"] * 4)
+
+
+@pytest.fixture(scope="session")
+def plant(tmp_path_factory):
+    """Training and test tables in which the target follows one input and ignores the other."""
+    folder, random = tmp_path_factory.mktemp("plant"), np.random.default_rng(1)
+    for name, rows in (("train.csv", 80), ("test.csv", 40)):
+        flow, idle, noise = random.random((3, rows))
+        table = pd.DataFrame({"idle": idle, "flow $1 <b>": flow, "NOx": flow**2 + noise / 20})
+        table.to_csv(folder / name, index=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model(make, plant):
+    return make("model", "fit --target NOx", plant / "train.csv", "--test", plant / "test.csv")

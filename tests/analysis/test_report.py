@@ -31,6 +31,7 @@ def report(folder, *arguments):
     ("twins", "de ranks first", "Final results|Centred and shifted"),
     ("lone_run", "The highest feasible value that de found is 1.4",
      "Best point|Islands|Migrations|Failures|Time"),
+    ("model", "The model predicts NOx", "Predictions|Errors|Inputs|Tuning"),
     ("nasty", "<img src=x onerror=alert(1)>", "Rank-sum tests"),
 ])
 def test_pages_open_cleanly(browser, tmp_path, request, kind, finding, sections):

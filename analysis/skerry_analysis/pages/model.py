@@ -110,7 +110,8 @@ def _errors(model: Model) -> Section:
     text = [f"The model is a weighted average of {listed(shares, 12)}."] if len(shares) > 1 else []
 
     def table(name: str, caption: str, rows: pd.DataFrame, folded: bool) -> Table:
-        cells = [[Cell(row["part"]), Cell(row["name"]), *(Cell(row[k], "#.4g") for k in MEASURES)]
+        cells = [[Cell(row["part"]), Cell(row["name"]),
+                  *(Cell(row[key], ".3f" if key == "r2" else "#.4g") for key in MEASURES)]
                  for _, row in rows.iterrows()]
         return Table(name, caption, ["Rows", "Predictor", *MEASURES.values()], cells, 2, folded)
 
@@ -137,12 +138,13 @@ def _inputs(model: Model) -> Section:
 
 
 def _tuning(model: Model) -> Section:
-    if model.tuning.empty:
+    final = model.tuning[model.tuning["fold"] == 0]
+    if final.empty:
         return Section("Tuning", ["Nothing was tuned."])
-    text = ("Blue is the final fit on all training rows, and grey the validation folds. The "
-            "fitness is an RMSE or minus the log evidence; lower is better.")
+    text = ("The final fit, on all training rows. The fitness is an RMSE or minus the log "
+            "evidence; lower is better.")
     return Section("Tuning", [text], [
         Chart(f"tuning-{candidate}", f"The best fitness so far of {candidate}.",
               partial(plots.tuning, rows, candidate))
-        for candidate, rows in model.tuning.groupby("candidate", sort=False)
+        for candidate, rows in final.groupby("candidate", sort=False)
     ])

@@ -73,10 +73,8 @@ def _name_rows(axes: Axes, names: pd.Series) -> None:
 def tuning(rows: pd.DataFrame, candidate: str) -> Figure:
     axes = new_axes(f"Tuning {candidate}", "Evaluations", "Best fitness", 2.6)
     scale = Scale(rows["best"])
-    for fold, own in rows.groupby("fold"):
-        axes.plot(own["evaluations"], scale(own["best"]), drawstyle="steps-post", marker="o",
-                  markevery=[-1], color=GREY if fold else BLUE, linewidth=0.8 if fold else 1.5,
-                  zorder=2 if fold else 3)
+    axes.plot(rows["evaluations"], scale(rows["best"]), drawstyle="steps-post", marker="o",
+              markevery=[-1], color=BLUE)
     whole_x(axes)
     scale.apply(axes.yaxis)
     return axes.figure

@@ -84,7 +84,7 @@ def add_legend(axes: Axes, lines: Sequence[Any], names: Sequence[str]) -> None:
     names = [shortened(name, 60) for name in names]
     longest = max(map(len, names))
     if longest <= 14:
-        axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
+        axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1.02, 1), borderpad=0)
         figure.set_figheight(max(figure.get_figheight(), 0.7 + 0.155 * len(names)))
         return
     columns = 2 if longest <= 26 else 1
@@ -147,7 +147,7 @@ class Scale:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
             return
         span = self.high - self.low
-        steps = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+        steps = MaxNLocator(7, integer=True, steps=[1, 2, 4, 5, 10]).tick_values(self.low, self.high)
         lowest = self.shelf + 0.12 * span if self.has_shelf else self.low
         ticks = {tick: power_of_ten(tick) for tick in steps if lowest <= tick <= self.high}
         vertical = axis.axis_name == "y"
