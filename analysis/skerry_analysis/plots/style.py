@@ -147,7 +147,8 @@ class Scale:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
             return
         span = self.high - self.low
-        steps = MaxNLocator(7, integer=True, steps=[1, 2, 4, 5, 10]).tick_values(self.low, self.high)
+        locator = MaxNLocator(7, integer=True, steps=[1, 2, 4, 5, 10])
+        steps = locator.tick_values(self.low, self.high)
         lowest = self.shelf + 0.12 * span if self.has_shelf else self.low
         ticks = {tick: power_of_ten(tick) for tick in steps if lowest <= tick <= self.high}
         vertical = axis.axis_name == "y"
