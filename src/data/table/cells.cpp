@@ -41,13 +41,18 @@ void replace_all(std::string& text, std::string_view old, char with) {
   }
 }
 
-// Folds the ways of writing a sign, an exponent and a percentage into one.
+// Folds the ways of writing a sign, an exponent, a percentage and a price into one.
 std::string plain_spelling(std::string_view cell) {
   std::string text = fold(cell);
   replace_all(text, "\u2212", '-');
   replace_all(text, "\u2013", '-');
   replace_all(text, "\u2019", '\'');
-  if (text.ends_with('%')) text = std::string(trim({text.data(), text.size() - 1}));
+  for (const std::string_view unit : {"%", "$", "\u20AC", "\u00A3", "\u00A5"}) {
+    const auto at = text.find(unit);
+    if (at != std::string::npos && (at + unit.size() == text.size() || !is_digit(text[0]))) {
+      text = std::string(trim(text.erase(at, unit.size())));
+    }
+  }
   if (text.size() < 2) return text;
   if (text.front() == '(' && text.back() == ')') {
     text.front() = '-';

@@ -150,10 +150,17 @@ bool counts_columns(const Rows& rows) {
   });
 }
 
+// As in "id,Error" or "day,Na": the only numeric column bears a name that elsewhere marks a gap.
+bool is_named_like_a_gap(const SampleRow& row, const Shape& shape) {
+  const Index gaps = count(row, CellKind::kGap);
+  return gaps == 1 && gaps + count(row, CellKind::kText) == filled(row) && shape.is_data(row) &&
+         shape.fits(row);
+}
+
 // Of the rows of words above the data, the one that names the most columns: titles and group names
 // have fewer names, and units repeat or come second.
 std::optional<std::size_t> find_header(const Rows& rows, const Shape& shape) {
-  if (counts_columns(rows)) return 0;
+  if (counts_columns(rows) || is_named_like_a_gap(rows[0], shape)) return 0;
   std::optional<std::size_t> header;
   std::pair<bool, Index> best;
   for (std::size_t r = 0; r < rows.size(); ++r) {

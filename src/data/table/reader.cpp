@@ -140,8 +140,8 @@ struct TableReader::State {
     const auto& cells = splitter.cells();
     const auto model = layout.header ? fmt::format("the header on line {} has", layout.header->line)
                                      : std::string("the other rows have");
-    const char* advice = layout.separator == kSpaces
-                             ? "write NA in a gap, and put quotes round a cell with spaces"
+    const char* advice = cells.size() < layout.width
+                             ? "between spaces, write NA in a gap"
                              : "name every column, and put quotes round a cell with the separator";
     refuse("{}:{}: the row has {} cells, ending in {}, but {} {}; {}", header.source, line,
            cells.size(), quote(cells.back()), model, layout.width, advice);

@@ -84,6 +84,16 @@ Index likely_rows(const std::string& path, std::span<const std::string_view> cel
   return no_size ? 0 : std::min(file_bytes / row_bytes * 5 / 4, kMostCells / std::ssize(cells));
 }
 
+template <class T>
+void erase_rows(std::vector<T>& values, const std::vector<Index>& sorted_rows) {
+  if (sorted_rows.empty()) return;
+  Index kept = 0;
+  for (Index row = 0; row < std::ssize(values); ++row) {
+    if (!std::ranges::binary_search(sorted_rows, row)) values[kept++] = values[row];
+  }
+  values.resize(kept);
+}
+
 // Gathers one column, and counts what its cells are.
 class Gatherer {
  public:
@@ -100,8 +110,14 @@ class Gatherer {
     if (std::isnan(value)) count(reader.cells()[c], reader.line(), gap_words);
   }
 
-  Column finish(Index rows, const std::string& name, bool may_number_rows) {
-    column_.values.resize(rows);
+  bool holds_mostly_values() const {
+    const auto numbers = std::ranges::count_if(column_.values, [](double v) { return v == v; });
+    return 2 * (numbers + dates_) > std::ssize(column_.values);
+  }
+
+  Column finish(const std::vector<Index>& left_out, const std::string& name, bool may_number_rows) {
+    erase_rows(column_.values, left_out);
+    const Index rows = std::ssize(column_.values);
     column_.missing = std::ranges::count_if(column_.values, [](double v) { return std::isnan(v); });
     const Index numbers = rows - column_.missing + (objection_ ? unread_ : 0);
     if (numbers > 0 && (numbers >= dates_ + words_ || varies_between_outages())) {
@@ -160,8 +176,7 @@ Table read_table(const std::string& path, const TableOptions& options) {
   for (const std::string& word : options.missing) gap_words.push_back(fold(word));
 
   std::vector<Gatherer> gatherers(width);
-  Index summaries = 0;
-  Index summaries_at_foot = 0;
+  std::vector<Index> summaries;
   while (reader.next()) {
     if ((table.rows() + 1) * width > kMostCells) {
       refuse("{}: more than {} million cells; keep fewer rows or columns", table.header.source,
@@ -173,23 +188,23 @@ Table read_table(const std::string& path, const TableOptions& options) {
     }
     table.lines.push_back(reader.line());
     for (Index c = 0; c < width; ++c) gatherers[c].take(reader, c, gap_words);
-    const bool summary = is_summary(reader.cells());
-    summaries += summary;
-    summaries_at_foot = summary ? summaries_at_foot + 1 : 0;
+    if (is_summary(reader.cells())) summaries.push_back(table.rows() - 1);
   }
   if (table.rows() == 0) refuse("{}: the table has no rows of data", table.header.source);
 
-  // Such words higher up are ordinary labels, like a load of "min" or "max".
-  if (summaries > 0 && summaries == summaries_at_foot && summaries < table.rows()) {
-    const Index rows = table.rows() - summaries;
-    table.notes.push_back(
-        fmt::format("the totals from line {} on are left out", table.lines[rows]));
-    table.lines.resize(rows);
+  if (!summaries.empty()) {
+    const bool at_foot = summaries[0] > 0 && summaries[0] + std::ssize(summaries) == table.rows();
+    if (at_foot || gatherers[0].holds_mostly_values()) {
+      table.notes.push_back(fmt::format("totals or other summaries are left out, from line {}",
+                                        table.lines[summaries[0]]));
+      erase_rows(table.lines, summaries);
+    } else {
+      summaries.clear();  // they are ordinary labels, like a load of "min" or "max"
+    }
   }
   for (Index c = 0; c < width; ++c) {
     const bool unnamed_first = c == 0 && table.header.named && reader.header_cells()[0].empty();
-    table.columns.push_back(
-        gatherers[c].finish(table.rows(), table.header.names[c], unnamed_first));
+    table.columns.push_back(gatherers[c].finish(summaries, table.header.names[c], unnamed_first));
   }
   return table;
 }

@@ -69,6 +69,8 @@ TEST(Table, OrdinarySavingsReadAlike) {
            "a,b\nkg/s,\u00B0C\n1.5,-2\n3,4000\n",
            ",a,b\ntime,kg/s,-\n10:00,1.5,-2\n11:00,3,4000\n",
            "a,b\n-,-\n1.5,-2\n3,4000\n",
+           "day,a,b\nMax,9,9\n1/1/24,1.5,-2\n1/2/24,3,4000\n",
+           "a,b\n$1.50,-$2\n3 \u20AC,\"$4,000.00\"\n",
            ",Inlet,\nday,a,b\n31 Jan 2024,1.5,-2\n1 Feb 2024,3,4000\n",
            "day,a,b\n31.01.2024,1.5,-2\n01.02.2024,3,4000\nTotal,4.5,3998\n",
            "Date,a,b\n45322,1.5,-2\n45323,3,4000\n",
@@ -91,7 +93,8 @@ TEST(Table, ColumnsWithoutAHeaderGoByNumber) {
   EXPECT_NE(message_of([&] { table.header.require("4"); }).find("1 to 3"), std::string::npos);
 }
 
-TEST(Table, NamesMayBeNumbers) {
+TEST(Table, NamesMayBeNumbersOrGapWords) {
+  EXPECT_EQ(numbers_of("day,Na\n1/1/24,2\n"), "Na=2");
   EXPECT_EQ(numbers_of("400,402,octane\n1,2,3\n4,5,6\n"), "400=1 4|402=2 5|octane=3 6");
   EXPECT_EQ(numbers_of("0,1,2\n1.5,2,3\n"), "0=1.5|1=2|2=3");
 }
