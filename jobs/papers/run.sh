@@ -27,7 +27,18 @@ for paper in cg-tlbo etlbo assa; do
 done
 echo "The three benchmarks took $SECONDS s." >&2
 
-for paper in cg-tlbo etlbo assa; do
-    PYTHONPATH=analysis "$python" -m skerry_analysis report "$out/$paper"-{centred,shifted}.h5 \
-        --reference "$paper" --output "$out/$paper.html"
+fits=()
+for study in jobs/papers/fit-*.toml; do
+    name=$(basename "$study" .toml)
+    job "$name" fit "$study"
+    fits+=("$out/$name.h5")
 done
+
+report() {
+    PYTHONPATH=analysis "$python" -m skerry_analysis report "${@:2}" --output "$out/$1.html"
+}
+
+for paper in cg-tlbo etlbo assa; do
+    report "$paper" "$out/$paper"-{centred,shifted}.h5 --reference "$paper"
+done
+report models "${fits[@]}"
