@@ -14,7 +14,7 @@ SEARCH_KEYS = (
 )
 PROBLEM_KEYS = (
     "lower", "upper", "integer", "variable", "plugin-argument", "template", "equalities",
-    "tolerance",
+    "tolerance", "checksum-of-the-models", "require", "extrapolate",
 )
 
 
