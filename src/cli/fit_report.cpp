@@ -108,14 +108,15 @@ std::string ranking(const FitReport& report) {
 }
 
 std::string method(const Model& model, const FitReport& report) {
-  const char* held_out = report.split == "forward"  ? "later rows, predicted from earlier ones only"
+  const char* held_out = report.split == "forward"
+                             ? "blocks of rows, each predicted from earlier ones only"
                          : report.split == "blocks" ? "blocks of rows, as neighbours are alike"
                                                     : "rows at random";
   std::string text = fmt::format("validation: {} of {}\n", counted(report.folds, "fold"), held_out);
   const double rmse = report.contenders[0].errors[kValidationRows].rmse;
   for (const Contender& contender : report.contenders) {
     if (contender.role != "baseline") continue;
-    if (contender.weight > 0.0) {
+    if (contender.weight == 1.0) {
       text += "tuning did not help on held-out rows, so the model is the untuned one\n";
     } else if (contender.name != "untuned" && contender.errors[kValidationRows].rmse <= rmse) {
       text += fmt::format("warning: on held-out rows the model is no better than the {}\n",

@@ -46,6 +46,20 @@ std::string_view name_of(Split split) {
   return kNames[static_cast<int>(split)];
 }
 
+Split split_for_serial(const Samples& samples) {
+  Index changes = 0;
+  Index chances = 0;
+  for (Index j = 0; j < samples.inputs(); ++j) {
+    Index own = 0;
+    for (Index s = 1; s < samples.size(); ++s) {
+      own += static_cast<Index>(samples.x(j, s) != samples.x(j, s - 1));
+    }
+    changes += own;
+    if (own > 0) chances += samples.size() - 1;
+  }
+  return 2 * changes > chances ? Split::kForward : Split::kBlocks;
+}
+
 std::vector<Fold> make_folds(const Samples& samples, Split split, std::uint64_t seed) {
   const Index count = samples.size();
   const bool forward = split == Split::kForward;

@@ -1,5 +1,7 @@
 #include "layer.hpp"
 
+#include <algorithm>
+
 #include "dense.hpp"
 #include "exponential.hpp"
 
@@ -29,6 +31,16 @@ Term Layer::term(const Matrix& input_scales, Scale target) const {
            {"hidden", Matrix(std::ssize(output), std::ssize(direct), hidden)},
            {"output", to_output},
            {"direct", from_inputs}}};
+}
+
+Term mean_of_layers(std::span<const Term> layers) {
+  Layer sum{{}, {}, std::vector(layers[0]["direct"].columns(), 0.0)};
+  for (const Term& layer : layers) {
+    std::ranges::copy(layer["hidden"].values(), std::back_inserter(sum.hidden));
+    std::ranges::copy(layer["output"].row(0), std::back_inserter(sum.output));
+    std::ranges::transform(sum.direct, layer["direct"].row(0), sum.direct.begin(), std::plus());
+  }
+  return sum.term(layers[0]["scales"], {0.0, static_cast<double>(layers.size())});
 }
 
 void check_layer(const Term& term, Index inputs) {

@@ -1,5 +1,5 @@
 // The least-squares support vector machine. Two things keep large tables affordable: tuning sums
-// its fitness over a few patches of neighbouring cases, and beyond kExactCases the trained model
+// its fitness over a few patches of neighbouring cases, and beyond a size the trained model
 // has its kernels on a subset of the cases (the Nystroem method; Williams and Seeger 2001).
 #include <algorithm>
 #include <cmath>
@@ -50,9 +50,9 @@ void cut_patches(const Matrix& z, std::vector<Index> cases, Index count,
   cut_patches(z, {middle, cases.end()}, count - count / 2, patches);
 }
 
-std::vector<Samples> tuning_patches(const Samples& all) {
+std::vector<Samples> tuning_patches(const Samples& all, Index most_cases) {
   if (all.size() <= kWholeCases) return {all};
-  const Samples samples = all.thinned(kExactCases);
+  const Samples samples = all.thinned(most_cases);
   const Index count = ceil_div(samples.size(), kPatchCases);
   std::vector<std::vector<Index>> cases;
   cut_patches(scaled(samples.x, scales_of(samples.x, Scale::of_spread)),
@@ -76,7 +76,7 @@ class Lssvm final : public Learner {
         samples_(samples),
         genes_(design, samples),
         frame_{design.kernel, knots_of(samples.x), knots_of(Matrix(samples.y))},
-        patches_(tuning_patches(samples)),
+        patches_(tuning_patches(samples, design.exact_cases)),
         system_(frame_, std::ranges::max(patches_, {}, &Samples::size).size(), true) {}
 
   Genome genome() const override { return genes_.genome(); }
@@ -104,7 +104,7 @@ class Lssvm final : public Learner {
     KernelSettings settings = genes_.decode(genes);
     std::optional<Expansion> expansion;
     for (;; settings.noise *= 10.0) {
-      expansion = samples_.size() <= kExactCases ? exact(settings) : low_rank(settings);
+      expansion = samples_.size() <= design_.exact_cases ? exact(settings) : low_rank(settings);
       if (expansion) break;
       if (!(settings.noise < 1e3)) fail("the LS-SVM's equations cannot be solved");
     }
@@ -155,7 +155,8 @@ class Lssvm final : public Learner {
 
   // As many centres as keep the cost, cases * centres^2, near that of 100,000 cases on 2,048.
   Matrix choose_centres() const {
-    const Index count = std::clamp<Index>(2048 * std::sqrt(1e5 / samples_.size()), 1024, 4096);
+    const Index count = std::min(design_.exact_cases / 2,
+                                 std::max<Index>(1024, 2048 * std::sqrt(1e5 / samples_.size())));
     Random random(seed_);
     std::vector<double> keys(samples_.size());
     for (double& key : keys) key = random.uniform();

@@ -29,7 +29,10 @@ void solve_at_best_penalty(LeastSquares& system) {
 
 class Ridge final : public Learner {
  public:
-  explicit Ridge(Samples samples) : samples_(std::move(samples)) {}
+  Ridge(Samples samples, Index anchor) : samples_(std::move(samples)), anchor_(anchor) {
+    for (Index s = 0; anchor >= 0 && s < samples_.size(); ++s)
+      samples_.y[s] -= samples_.x(anchor, s);
+  }
 
   std::vector<Term> train(std::span<const double> /*genes*/) override {
     const Matrix scales = scales_of(samples_.x, Scale::of_spread);
@@ -37,11 +40,18 @@ class Ridge final : public Learner {
     LeastSquares system(samples_.inputs(), target(samples_.y), true);
     copy(scaled(samples_.x, scales), system.features());
     solve_at_best_penalty(system);
-    return {Layer{{}, {}, system.beta()}.term(scales, target)};
+    std::vector<Term> terms{Layer{{}, {}, system.beta()}.term(scales, target)};
+    if (anchor_ < 0) return terms;
+
+    Layer repeat{{}, {}, std::vector(samples_.inputs() + 1, 0.0)};
+    repeat.direct[anchor_] = 1.0;
+    terms.push_back(repeat.term(scales, {scales(anchor_, 0), scales(anchor_, 1)}));
+    return terms;
   }
 
  private:
   Samples samples_;
+  Index anchor_;
 };
 
 // The leave-one-out errors of a ridge on the inputs and some random sigmoid nodes. The nodes take
@@ -64,9 +74,9 @@ std::vector<double> quick_residuals(const Samples& samples) {
 
 }  // namespace
 
-std::unique_ptr<Learner> make_ridge(const Design& /*design*/, const Samples& samples,
+std::unique_ptr<Learner> make_ridge(const Design& design, const Samples& samples,
                                     std::uint64_t /*seed*/) {
-  return std::make_unique<Ridge>(samples);
+  return std::make_unique<Ridge>(samples, design.anchor);
 }
 
 bool neighbours_share_errors(const Samples& samples) {

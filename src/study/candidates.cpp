@@ -104,7 +104,8 @@ void add_tuned(const Settings& settings, const std::string& name, const Design& 
 // Models that err in different ways: a rough and a smooth kernel, two kinds of trees and a plane.
 std::vector<Candidate> auto_candidates(const Settings& settings, Index features, bool serial) {
   const bool descends = !asks_for_islands(settings);
-  const bool lagged = settings.integer("lags").value_or(0) > 0;
+  const Index lags = settings.integer("lags").value_or(0);
+  const bool lagged = lags > 0;
   Design kernel{.family = Family::kLssvm,
                 .fitness = Fitness::kEvidence,
                 .on_ridge = lagged,
@@ -120,6 +121,9 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
       {"boosted trees", {.family = Family::kBoosting, .serial = serial, .on_ridge = true}});
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
   candidates.push_back({"ridge", {}});
+  // The target's previous value follows the row's own inputs.
+  if (lagged)
+    candidates.push_back({"ridge on changes", {.anchor = (features - lags) / (lags + 1)}});
   return candidates;
 }
 
@@ -150,6 +154,7 @@ Field choose_candidates(const Settings& settings, Index features, bool serial) {
   } else {
     untuned = read_design(settings);
     add_tuned(settings, model, untuned, features, field.candidates);
+    if (field.candidates[0].pools_turns()) field.mixing = Mixing::kAverage;
   }
   // Where tuning only memorised, the untuned model wins; but the papers' form is kept as it is.
   const bool may_stay_untuned = model != "auto" && untuned.fitness != Fitness::kTraining;

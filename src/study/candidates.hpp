@@ -14,6 +14,13 @@ struct Candidate {
   Design design;
   std::optional<Recipe> recipe = {};  // if islands tune it
   bool descends = false;              // if the gradient of its evidence does
+
+  // Hundreds of weights tuned on one fitness partly fit its noise, and each search differently. So
+  // the final model is the mean of the hidden layers that all the turns found.
+  bool pools_turns() const {
+    return recipe && design.fitness == Fitness::kLeaveOneOut &&
+           (design.family == Family::kElm || design.family == Family::kFln);
+  }
 };
 
 struct Field {

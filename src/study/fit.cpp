@@ -66,7 +66,7 @@ Contest set_up(Session& session, Settings& settings) {
   const Samples& train = contest.data.train;
   settings.set("checksum-of-the-tables", {checksum(contest.data)}, "the tables");
   contest.split = settings.flag("ordered") || contest.data.lags > 0 ? Split::kForward
-                  : neighbours_share_errors(train)                  ? Split::kBlocks
+                  : neighbours_share_errors(train)                  ? split_for_serial(train)
                                                                     : Split::kShuffled;
   contest.folds = make_folds(train, contest.split, *settings.integer("seed"));
   contest.field = choose_candidates(settings, train.inputs(), contest.split != Split::kShuffled);
@@ -117,6 +117,12 @@ class Trainer {
     }
 
     std::vector<Term> terms = pupil->train(genes);
+    if (is_final(t) && candidate(t).pools_turns()) {
+      for (Index turn = t + 1 - contest_->turns(); turn < t; ++turn) {
+        if (!searches[turn].x.empty()) terms.push_back(pupil->train(searches[turn].x)[0]);
+      }
+      terms = {mean_of_layers(terms)};
+    }
     const Dataset& data = contest_->data;
     if (is_final(t)) {
       trial.predicted[kTrainRows] = predict(terms, data.train.x);

@@ -16,6 +16,12 @@ enum class Split {
 
 std::string_view name_of(Split split);
 
+// For cases whose neighbours are alike. Repeated measurements come in groups, within which most
+// inputs keep their values, and any group may be held out. Otherwise the table is a log: its model
+// will meet a future that has drifted, and blocks with training rows on both sides would flatter
+// it.
+Split split_for_serial(const Samples& samples);
+
 // Both lists ascend.
 struct Fold {
   std::vector<Index> learnt;

@@ -25,6 +25,10 @@ struct Design {
   Index hidden = 20;
   bool serial = false;    // neighbouring cases share part of their error
   bool on_ridge = false;  // it learns what a ridge regression leaves over
+  Index anchor = -1;      // if an input, a ridge's penalty draws it towards repeating that input
+
+  // An LS-SVM is exact up to this many cases, and of low rank beyond.
+  Index exact_cases = 8000;
 
   // The LS-SVM's. The last three add many genes, which only descent can tune.
   Kernel kernel = Kernel::kMatern;
@@ -64,9 +68,6 @@ class Learner {
 
 std::unique_ptr<Learner> make_learner(const Design& design, const Samples& samples,
                                       std::uint64_t seed);
-
-// An LS-SVM is exact up to this many cases, and of low rank beyond.
-inline constexpr Index kExactCases = 8000;
 
 // Whether neighbouring cases share so much of a quick model's error that they must be held out
 // together.

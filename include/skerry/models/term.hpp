@@ -31,6 +31,9 @@ struct Term {
 // Refuses a term that could not be evaluated on this many inputs.
 void check(const Term& term, Index inputs);
 
+// One wide layer that predicts the mean of some that were trained on the same cases.
+Term mean_of_layers(std::span<const Term> layers);
+
 // The sum of the terms for each case of x(input, case). No case affects another's bits.
 std::vector<double> predict(std::span<const Term> terms, ConstTile x);
 
