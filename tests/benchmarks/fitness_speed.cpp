@@ -1,6 +1,6 @@
 // Microseconds of CPU for one fitness evaluation, for soft_sensors.py:
 //   benchmark_fitness elm|elm-loo|lssvm ROWS INPUTS NODES
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

@@ -1,7 +1,7 @@
 // What a plugin, a worker and a command cost on top of the objective, at D = 10, by the clock.
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // Times read_table on 1,000,000 rows by 30 columns, beside libcsv and fast_float alone.
 #include <csv.h>
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <ctime>

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#if FMT_VERSION >= 110000  // fmt::format moved to the heavier header
+#include <fmt/format.h>
+#endif
 
 #include <stdexcept>
 #include <string>
