@@ -26,6 +26,14 @@ void Moths::fields(Archive& archive) {
   archive("ranked", ranked_);
 }
 
+// Turns uniform numbers into exp(b u) cos(2 pi u), with u in [-1 - t / T, 1].
+void Moths::curl(Row r, double phase) const {
+  r.assign([r, phase, b = b_](Index j) {
+    const Pack u = 1.0 - (2.0 + phase) * r[j];
+    return xsimd::exp(b * u) * cos_turns(u);
+  });
+}
+
 void Moths::kindle(const Search& search) {
   Population& flames = search.population;
   const Index n = flames.size();

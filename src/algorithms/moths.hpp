@@ -26,14 +26,12 @@ class Moths : public Swarm {
     if (!ranked_) rank(search.population.f, order_);
     const double phase = search.schedule.phase();
     const Index burning = std::lround(flames.size() - phase * (flames.size() - 1));
-    draws_.each(search.random, flames.size(), [&, b = b_](Index i, PointsView r) {
+    const auto fly = [&](Index i, PointsView curls) {
       const ConstRow flame = flames[order_[std::min(i, burning - 1)]];
       const Row x = moths_.x[i];
-      land(x, [&](Index j) {
-        const Pack u = 1.0 - (2.0 + phase) * r[0][j];
-        return xsimd::abs(flame[j] - x[j]) * xsimd::exp(b * u) * cos_turns(u) + flame[j];
-      });
-    });
+      land(x, [&](Index j) { return xsimd::abs(flame[j] - x[j]) * curls[0][j] + flame[j]; });
+    };
+    draws_.each(search.random, flames.size(), fly, [&](Row r) { curl(r, phase); });
   }
 
   // After `spiral`.
@@ -46,6 +44,8 @@ class Moths : public Swarm {
   Draws draws_;
 
  private:
+  void curl(Row r, double phase) const;
+
   double b_ = 1.0;
 
   std::vector<Index> order_;  // of the flames, best first

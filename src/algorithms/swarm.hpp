@@ -17,12 +17,15 @@ class Draws {
         rows_(dimension, ahead_ * rows_each) {}
 
   // Calls use(i, rows) for each i below `count`, with `rows_each` rows of its own.
-  template <class Use>
-  [[gnu::always_inline]] void each(Random& random, Index count, Use use) {
+  // shape(row) may first turn all the numbers of a run, seen as one row, into others.
+  template <class Use, class Shape = decltype([](Row) {})>
+  [[gnu::always_inline]] void each(Random& random, Index count, Use use, Shape shape = {}) {
     const PointsView rows = rows_;
     for (Index first = 0; first < count; first += ahead_) {
       const Index drawn = std::min(ahead_, count - first);
-      random.fill_coarse(Row(rows_.data(), drawn * rows_each_ * rows.stride()));
+      const Row run(rows_.data(), drawn * rows_each_ * rows.stride());
+      random.fill_coarse(run);
+      shape(run);
       for (Index i = 0; i < drawn; ++i) use(first + i, rows.slice(i * rows_each_, rows_each_));
     }
   }

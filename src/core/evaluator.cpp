@@ -51,7 +51,9 @@ void Evaluator::reserve(Index batch_size) {
   if (!problem_.space.plain()) decoded_.resize(batch_size);
 }
 
-void Evaluator::evaluate(PointsView x, std::span<Score> f) {
+// Views go by reference here: copying one just written stalls the processor for longer than a
+// cheap point takes.
+void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
   const Index wanted = timed_out_ ? 0 : std::min(x.size(), budget_ - evaluations_);
   Index done = 0;
   if (wanted > 0) {
@@ -74,14 +76,14 @@ void Evaluator::evaluate(PointsView x, std::span<Score> f) {
   std::fill(f.begin() + done, f.begin() + x.size(), Score{});
 }
 
-PointsView Evaluator::decode(PointsView x) {
+PointsView Evaluator::decode(const PointsView& x) {
   if (problem_.space.plain()) return x;
   for (Index i = 0; i < x.size(); ++i) problem_.space.decode(x[i], decoded_[i]);
   return decoded_.first(x.size());
 }
 
 template <class ScoreOf>
-[[gnu::flatten]] void Evaluator::record(PointsView x, std::span<Score> f, Index count,
+[[gnu::flatten]] void Evaluator::record(const PointsView& x, std::span<Score> f, Index count,
                                         ScoreOf score_of) {
   Score best = best_score_;
   Index best_slot = -1;

@@ -7,16 +7,22 @@
 
 namespace skerry {
 
+// As lanes_below(count, 0) for a count within one pack, but from a table: this runs for every
+// point.
+inline Mask first_lanes(Index count) {
+  static constexpr std::array<double, 2 * kLine> kEdge{1, 1, 1, 1, 1, 1, 1, 1};
+  return Pack::load_unaligned(&kEdge[kLine - count]) > Pack(0.0);
+}
+
 // Combines term(j) over the first `count` coordinates, lane by lane.
 template <class Combine, class Term>
 [[gnu::always_inline]] inline Pack fold(Index count, double neutral, Combine combine, Term term) {
   const Index whole = count / kLanes;
-  const Mask tail =
-      lanes_below(count, whole);  // before any branch, so that it is made once a batch
   Pack total(neutral);
   for (Index j = 0; j < whole; ++j) total = combine(total, term(j));
   if (whole * kLanes == count) return total;
-  return combine(total, xsimd::select(tail, term(whole), Pack(neutral)));
+  return combine(total,
+                 xsimd::select(first_lanes(count - whole * kLanes), term(whole), Pack(neutral)));
 }
 
 template <class Term>

@@ -29,7 +29,7 @@ class Evaluator {
 
   // Scores the points, which lie in the problem's box. Those past the budget or the deadline are
   // not evaluated, not counted, and get the failed score.
-  void evaluate(PointsView x, std::span<Score> f);
+  void evaluate(const PointsView& x, std::span<Score> f);
 
   // The constraint values of point i of the latest batch, valid unless it failed: inequalities as
   // given, then equalities with their sign.
@@ -55,9 +55,9 @@ class Evaluator {
   void fields(Archive& archive);
 
  private:
-  PointsView decode(PointsView x);
+  PointsView decode(const PointsView& x);
   template <class ScoreOf>
-  void record(PointsView x, std::span<Score> f, Index count, ScoreOf score_of);
+  void record(const PointsView& x, std::span<Score> f, Index count, ScoreOf score_of);
 
   const Problem& problem_;
   Route& route_;
