@@ -45,12 +45,20 @@ Term mean_of_layers(std::span<const Term> layers) {
 
 void check_layer(const Term& term, Index inputs) {
   term.shaped("scales", inputs, 2);
+  if (term.has("bounds")) term.shaped("bounds", inputs, 2);
   term.shaped("output", 1, term.shaped("hidden", -1, inputs + 1).rows());
   term.shaped("direct", 1, inputs + 1);
 }
 
 void predict_layer(const Term& term, ConstTile x, Tile out) {
-  const Matrix inputs = scaled(x, term["scales"], 1);
+  Matrix inputs = scaled(x, term["scales"], 1);
+  if (term.has("bounds")) {
+    const Matrix& bounds = term["bounds"];
+    for (Index j = 0; j < x.rows; ++j) {
+      for (double& value : inputs.row(j))
+        value = std::min(std::max(value, bounds(j, 0)), bounds(j, 1));
+    }
+  }
   const ConstTile hidden = term["hidden"];
   Matrix h(hidden.rows, x.columns);
   if (hidden.rows > 0) activate(hidden.data, hidden.stride, inputs, h);

@@ -27,20 +27,33 @@ void solve_at_best_penalty(LeastSquares& system) {
   system.solve(best_penalty);
 }
 
+Matrix twice_the_range(const Matrix& x) {
+  Matrix bounds(x.rows(), 2);
+  for (Index j = 0; j < x.rows(); ++j) {
+    const Scale range = Scale::of_range(x.row(j));
+    bounds(j, 0) = range.centre - 2.0 * range.unit();
+    bounds(j, 1) = range.centre + 2.0 * range.unit();
+  }
+  return bounds;
+}
+
 class Ridge final : public Learner {
  public:
-  Ridge(Samples samples, Index anchor) : samples_(std::move(samples)), anchor_(anchor) {
-    for (Index s = 0; anchor >= 0 && s < samples_.size(); ++s)
-      samples_.y[s] -= samples_.x(anchor, s);
+  Ridge(const Design& design, Samples samples)
+      : samples_(std::move(samples)), anchor_(design.anchor), restrained_(design.restrained) {
+    for (Index s = 0; anchor_ >= 0 && s < samples_.size(); ++s)
+      samples_.y[s] -= samples_.x(anchor_, s);
   }
 
   std::vector<Term> train(std::span<const double> /*genes*/) override {
     const Matrix scales = scales_of(samples_.x, Scale::of_spread);
     const Scale target = Scale::of_spread(samples_.y);
     LeastSquares system(samples_.inputs(), target(samples_.y), true);
-    copy(scaled(samples_.x, scales), system.features());
+    const Matrix x = scaled(samples_.x, scales);
+    copy(x, system.features());
     solve_at_best_penalty(system);
     std::vector<Term> terms{Layer{{}, {}, system.beta()}.term(scales, target)};
+    if (restrained_) terms[0].arrays.push_back({"bounds", twice_the_range(x)});
     if (anchor_ < 0) return terms;
 
     Layer repeat{{}, {}, std::vector(samples_.inputs() + 1, 0.0)};
@@ -52,6 +65,7 @@ class Ridge final : public Learner {
  private:
   Samples samples_;
   Index anchor_;
+  bool restrained_;
 };
 
 // The leave-one-out errors of a ridge on the inputs and some random sigmoid nodes. The nodes take
@@ -76,7 +90,7 @@ std::vector<double> quick_residuals(const Samples& samples) {
 
 std::unique_ptr<Learner> make_ridge(const Design& design, const Samples& samples,
                                     std::uint64_t /*seed*/) {
-  return std::make_unique<Ridge>(samples, design.anchor);
+  return std::make_unique<Ridge>(design, samples);
 }
 
 bool neighbours_share_errors(const Samples& samples) {

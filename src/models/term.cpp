@@ -39,6 +39,10 @@ void Term::fields(Archive& archive) {
   archive("arrays", arrays);
 }
 
+bool Term::has(std::string_view name) const {
+  return std::ranges::count(arrays, name, &NamedMatrix::name) > 0;
+}
+
 const Matrix& Term::operator[](std::string_view name) const {
   const auto found = std::ranges::find(arrays, name, &NamedMatrix::name);
   if (found == arrays.end()) refuse("a {} term lacks its \"{}\"", kind, name);

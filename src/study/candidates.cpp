@@ -14,6 +14,8 @@ namespace {
 constexpr Index kMostMixed = 48;
 constexpr Index kMostWarped = 200;
 
+constexpr double kMostActivations = 5e8;  // 4 GB
+
 // The place of the option's value among the names.
 Index choice(const Settings& settings, const std::string& option,
              const std::vector<std::string>& names) {
@@ -53,7 +55,7 @@ void check_options(const Settings& settings) {
   }
 }
 
-Design read_design(const Settings& settings) {
+Design read_design(const Settings& settings, Index rows) {
   const std::string model = *settings.text("model");
   Design design;
   design.family = model == "lssvm"     ? Family::kLssvm
@@ -73,6 +75,10 @@ Design read_design(const Settings& settings) {
   }
   const bool paper = design.fitness == Fitness::kTraining;
   design.hidden = settings.integer("hidden").value_or(network ? 10 : 20);
+  if (!lssvm && static_cast<double>(design.hidden) * rows > kMostActivations) {
+    refuse("{} hidden nodes on {} rows are too many: the limit of their product is {:.0e}",
+           design.hidden, rows, kMostActivations);
+  }
   design.kernel = paper ? Kernel::kRbf : Kernel::kMatern;
   if (settings.has("kernel")) {
     design.kernel = Kernel(choice(settings, "kernel", {"rbf", "matern", "exponential"}));
@@ -124,6 +130,8 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
   // The target's previous value follows the row's own inputs.
   if (lagged)
     candidates.push_back({"ridge on changes", {.anchor = (features - lags) / (lags + 1)}});
+  // A series may well trend out of its range.
+  for (Candidate& candidate : candidates) candidate.design.restrained = !lagged;
   return candidates;
 }
 
@@ -141,7 +149,8 @@ const std::vector<std::pair<std::string, std::string>>& model_catalogue() {
   return catalogue;
 }
 
-Field choose_candidates(const Settings& settings, Index features, bool serial) {
+Field choose_candidates(const Settings& settings, const Samples& train, bool serial) {
+  const Index features = train.inputs();
   check_options(settings);
   const std::string model = *settings.text("model");
   if (model == "ridge") return {{{"ridge", {}}}, 1};
@@ -152,7 +161,7 @@ Field choose_candidates(const Settings& settings, Index features, bool serial) {
     field.candidates = auto_candidates(settings, features, serial);
     field.mixing = Mixing::kAverage;
   } else {
-    untuned = read_design(settings);
+    untuned = read_design(settings, train.size());
     add_tuned(settings, model, untuned, features, field.candidates);
     if (field.candidates[0].pools_turns()) field.mixing = Mixing::kAverage;
   }

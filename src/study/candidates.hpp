@@ -31,6 +31,6 @@ struct Field {
 };
 
 // What the settings ask to try. Refuses options that the model has no use for.
-Field choose_candidates(const Settings& settings, Index features, bool serial);
+Field choose_candidates(const Settings& settings, const Samples& train, bool serial);
 
 }  // namespace skerry

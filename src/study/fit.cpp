@@ -69,7 +69,7 @@ Contest set_up(Session& session, Settings& settings) {
                   : neighbours_share_errors(train)                  ? split_for_serial(train)
                                                                     : Split::kShuffled;
   contest.folds = make_folds(train, contest.split, *settings.integer("seed"));
-  contest.field = choose_candidates(settings, train.inputs(), contest.split != Split::kShuffled);
+  contest.field = choose_candidates(settings, train, contest.split != Split::kShuffled);
   return contest;
 }
 

@@ -81,8 +81,8 @@ def test_a_saved_model_repeats_the_fit_alone_or_in_a_batch(skerry, plant, model)
 def test_predict_matches_names_and_keeps_the_other_columns(skerry, plant):
     skerry("fit plant.csv --target y --model ridge --output m.h5")
     first = skerry("predict m.h5 -", stdin="a,b\n1,150\n").stdout
-    rows = table(skerry("predict m.h5 -",
-                        stdin='B,tag,A,prediction\n150,"x, y",1,7\n150,z,Bad,7\n900,w,1,7\n').stdout)
+    new = 'B,tag,A,prediction\n150,"x, y",1,7\n150,z,Bad,7\n900,w,1,7\n'
+    rows = table(skerry("predict m.h5 -", stdin=new).stdout)
     assert [row["tag"] for row in rows] == ["x, y", "z", "w"]
     assert [row["outside_range"] for row in rows] == ["0", "", "1"]
     assert (rows[0]["prediction"], rows[0]["earlier_prediction"]) == (
@@ -146,6 +146,16 @@ def test_gaps_are_counted_and_left_out_columns_named(skerry):
     assert (fit["rows"], fit["dropped"], fit["left_out"]) == (57, 3, ["time", "tag", "rare"])
     assert list(fit["importance"]) == ["a", "b"]
     assert skerry.json("fit t.csv --target y --missing=-200 --lags 2")["rows"] == 57 - 2 - 3 * 2
+
+
+def test_a_spike_in_a_new_row_is_flagged_and_stays_plausible(skerry):
+    rows = curve()
+    rows[:, 2] = rows[:, 0] + 0.01 * rows[:, 1] + np.random.default_rng(2).normal(0, 0.1, 80)
+    write(skerry.folder / "plane.csv", ["a", "b", "y"], rows)
+    fit = skerry.json("fit plane.csv --target y --output m.h5")
+    assert fit["candidates"]["ridge"]["weight"] > 0
+    row, = table(skerry("predict m.h5 -", stdin="a,b\n9999,150\n").stdout)
+    assert row["outside_range"] == "1" and 0 < float(row["prediction"]) < 10
 
 
 def test_constant_columns_fit(skerry):

@@ -20,6 +20,7 @@ struct Term {
   std::string kind;  // "layer", "kernel" or "trees"
   std::vector<NamedMatrix> arrays;
 
+  bool has(std::string_view name) const;
   // Refuses a name that it lacks.
   const Matrix& operator[](std::string_view name) const;
   // Refuses an array of another shape; a negative count allows any.

@@ -240,6 +240,20 @@ TEST(Ga, CrossesFourPairsInFiveByABlend) {
   EXPECT_NEAR(std::ranges::max(blended), 6.0, 0.05);
 }
 
+TEST(Ga, CrossoverByBlocksSwapsThemWhole) {
+  Numbers members(4000, 0.0);
+  std::fill_n(members.begin(), 2000, 4.0);
+  Placed rig("ga", members, {{"mutations", "0"}, {"block", "3"}}, flat, 4);
+  rig.step();
+  Index mixed = 0;
+  for (Index i = 0; i < 1000; ++i) {
+    EXPECT_TRUE(rig.x(i, 0) == 0.0 || rig.x(i, 0) == 4.0);
+    EXPECT_EQ(rig.x(i, 0), rig.x(i, 2));
+    mixed += rig.x(i, 2) != rig.x(i, 3) ? 1 : 0;
+  }
+  EXPECT_NEAR(mixed, 1000 * 0.5 * 0.8 * 0.5, 50);
+}
+
 TEST(Ga, MutatesEveryGeneWithTheSameChance) {
   Placed rig("ga", Numbers(std::size_t{5} * 3001, 0.0), {}, flat, 5);
   rig.step();
