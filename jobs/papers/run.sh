@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # jobs/papers/run.sh [FOLDER [FLAG...]]: repeats the five papers' experiments and writes reports.
 # Results go to FOLDER (default build/papers); a second call carries on where the first stopped.
-# Flags, such as --runs 3, go to the benchmark studies. LAUNCHER replaces "mpirun -np 2".
+# Flags, such as --generations 100, go to every study. LAUNCHER replaces "mpirun -np 2".
 set -euo pipefail
 out=$(realpath -m "${1:-${SKERRY_BUILD_DIR:-$(dirname "$0")/../../build}/papers}")
 cd "$(dirname "$0")/../.."
@@ -30,7 +30,7 @@ echo "The three benchmarks took $SECONDS s." >&2
 fits=()
 for study in jobs/papers/fit-*.toml; do
     name=$(basename "$study" .toml)
-    job "$name" fit "$study"
+    job "$name" fit "$study" "${@:2}"
     fits+=("$out/$name.h5")
 done
 
