@@ -1,8 +1,11 @@
 #include "skerry/data/statistics.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
+
+#include "skerry/core/random.hpp"
 
 namespace skerry {
 
@@ -43,6 +46,11 @@ double neighbour_correlation(std::span<const double> values) {
   for (Index i = 0; i < count; ++i) ranks[order[i]] = i - 0.5 * (count - 1);
   return std::inner_product(ranks.begin() + 1, ranks.end(), ranks.begin(), 0.0) /
          std::inner_product(ranks.begin(), ranks.end(), ranks.begin(), 0.0);
+}
+
+std::uint64_t mix_numbers(std::uint64_t sum, std::span<const double> values) {
+  for (const double value : values) sum = mix(sum, std::bit_cast<std::uint64_t>(value));
+  return sum;
 }
 
 std::vector<Index> ascending_order(std::span<const double> values) {

@@ -42,6 +42,17 @@ void Model::survey(const Matrix& x) {
   support = Support::of(x);
 }
 
+std::uint64_t Model::checksum() const {
+  std::uint64_t sum = 0;
+  for (const Member& member : members) {
+    sum = mix_numbers(sum, {&member.weight, 1});
+    for (const Term& term : member.terms) {
+      for (const NamedMatrix& array : term.arrays) sum = mix_numbers(sum, array.values.values());
+    }
+  }
+  return sum;
+}
+
 void Model::check() const {
   if (lags < 0 || lags > kMostFeatures || features() < 1 || features() > kMostFeatures ||
       std::ssize(least) != features() || median.size() != least.size() ||

@@ -36,11 +36,12 @@ inline hid_t make_file_access() {
   return access;
 }
 
+// `length` is that of a text, in bytes.
 template <class T>
-Handle type_of() {
+Handle type_of([[maybe_unused]] std::size_t length = H5T_VARIABLE) {
   if constexpr (std::is_same_v<T, std::string>) {
     const hid_t text = H5Tcopy(H5T_C_S1);
-    H5Tset_size(text, H5T_VARIABLE);
+    H5Tset_size(text, length);
     H5Tset_cset(text, H5T_CSET_UTF8);
     return Handle(text);
   } else if constexpr (std::is_same_v<T, double>) {

@@ -13,19 +13,28 @@ namespace {
 // No dataset of ours is compressed, but a user may have repacked the file.
 constexpr std::uintmax_t kMostValuesPerFileByte = 1000;
 
-// Fills `values` through read(pointer).
+// Fills `values` through read(type, pointer).
 template <class T, class Read>
-herr_t into_memory(std::vector<T>& values, Read read) {
+herr_t into_memory(std::vector<T>& values, [[maybe_unused]] hid_t stored_type, Read read) {
   if constexpr (std::is_same_v<T, std::string>) {
+    if (H5Tget_class(stored_type) == H5T_STRING && H5Tis_variable_str(stored_type) == 0) {
+      const std::size_t length = H5Tget_size(stored_type);
+      std::string padded(length * values.size(), '\0');
+      const herr_t status = read(stored_type, padded.data());
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i].assign(&padded[i * length], strnlen(&padded[i * length], length));
+      }
+      return status;
+    }
     std::vector<char*> texts(values.size(), nullptr);
-    const herr_t status = read(texts.data());
+    const herr_t status = read(type_of<T>(), texts.data());
     for (std::size_t i = 0; status >= 0 && i < texts.size(); ++i) {
       if (texts[i] != nullptr) values[i] = texts[i];
       H5free_memory(texts[i]);
     }
     return status;
   } else {
-    return read(values.data());
+    return read(type_of<T>(), values.data());
   }
 }
 
@@ -76,7 +85,9 @@ T Hdf5Reader::attribute(const std::string& group, const std::string& name) const
       checked(H5Aopen_by_name(file_, group.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT), name));
   checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(found))) == 1 ? 0 : -1, name);
   std::vector<T> value(1);
-  checked(into_memory(value, [&](void* data) { return H5Aread(found, type_of<T>(), data); }), name);
+  checked(into_memory(value, Handle(H5Aget_type(found)),
+                      [&](hid_t type, void* data) { return H5Aread(found, type, data); }),
+          name);
   return value[0];
 }
 
@@ -98,10 +109,10 @@ std::vector<T> Hdf5Reader::read_selection(const std::string& path, std::int64_t 
   std::vector<T> values(count);
   if (count == 0) return values;
   const Handle in_memory(H5Screate_simple(1, &count, nullptr));
-  const auto read = [&](void* data) {
-    return H5Dread(dataset, type_of<T>(), in_memory, selection, H5P_DEFAULT, data);
+  const auto read = [&](hid_t type, void* data) {
+    return H5Dread(dataset, type, in_memory, selection, H5P_DEFAULT, data);
   };
-  checked(into_memory(values, read), path);
+  checked(into_memory(values, Handle(H5Dget_type(dataset)), read), path);
   return values;
 }
 

@@ -17,15 +17,21 @@ Handle making_groups() {
   return Handle(links);
 }
 
-// Calls write(pointer) with the values as HDF5 wants them in memory.
+// Calls write(type, pointer) with the values as HDF5 wants them in memory.
 template <class T, class Write>
-herr_t with_memory(std::span<const T> values, Write write) {
-  if constexpr (std::is_same_v<T, std::string>) {
+void with_memory(std::span<const T> values, Hdf5Writer::Style style, Write write) {
+  if constexpr (!std::is_same_v<T, std::string>) {
+    write(type_of<T>(), values.data());
+  } else if (style == Hdf5Writer::Style::kSealed) {
+    std::size_t length = 1;
+    for (const std::string& text : values) length = std::max(length, text.size() + 1);
+    std::string padded(length * values.size(), '\0');
+    for (std::size_t i = 0; i < values.size(); ++i) values[i].copy(&padded[i * length], length);
+    write(type_of<T>(length), padded.data());
+  } else {
     std::vector<const char*> texts(values.size());
     std::ranges::transform(values, texts.begin(), [](const auto& text) { return text.c_str(); });
-    return write(texts.data());
-  } else {
-    return write(values.data());
+    write(type_of<T>(), texts.data());
   }
 }
 
@@ -50,9 +56,11 @@ hid_t open_column(hid_t file, const std::string& path) {
 
 }  // namespace
 
-Hdf5Writer::Hdf5Writer(const Path& path, const std::string& format, Index format_version)
-    : target_(path), staged_(path) {
+Hdf5Writer::Hdf5Writer(const Path& path, const std::string& format, Index format_version,
+                       Style style)
+    : style_(style), target_(path), staged_(path) {
   const Handle access(make_file_access());
+  if (style == Style::kSealed) H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
   file_ = checked(H5Fcreate(staged_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
   attribute("/", "format", format);
   attribute("/", "format_version", format_version);
@@ -74,16 +82,21 @@ void Hdf5Writer::attribute(const std::string& group, const std::string& name, co
       checked(exists(file_, group)
                   ? H5Oopen(file_, group.c_str(), H5P_DEFAULT)
                   : H5Gcreate2(file_, group.c_str(), making_groups(), H5P_DEFAULT, H5P_DEFAULT)));
-  const Handle type = type_of<T>();
   const Handle scalar(H5Screate(H5S_SCALAR));
-  const Handle made(
-      checked(H5Acreate2(holder, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT)));
-  checked(
-      with_memory<T>({&value, 1}, [&](const void* data) { return H5Awrite(made, type, data); }));
+  with_memory<T>({&value, 1}, style_, [&](hid_t type, const void* data) {
+    const Handle made(
+        checked(H5Acreate2(holder, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT)));
+    checked(H5Awrite(made, type, data));
+  });
 }
 
 template <class T>
 void Hdf5Writer::append(const std::string& path, std::span<const T> values) {
+  if (style_ == Style::kSealed) {
+    return with_memory(values, style_, [&](hid_t type, const void* data) {
+      write_whole(path, type, std::array{std::ssize(values)}, data);
+    });
+  }
   const Handle type = type_of<T>();
   const hsize_t count = values.size();
   if (!exists(file_, path)) checked(H5Dclose(checked(create_column(file_, path, type, count))));
@@ -96,19 +109,24 @@ void Hdf5Writer::append(const std::string& path, std::span<const T> values) {
   const Handle in_file(H5Dget_space(dataset));
   H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &first, nullptr, &count, nullptr);
   const Handle in_memory(H5Screate_simple(1, &count, nullptr));
-  checked(with_memory(values, [&](const void* data) {
-    return H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, data);
-  }));
+  with_memory(values, style_, [&](hid_t /*type*/, const void* data) {
+    checked(H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, data));
+  });
 }
 
 void Hdf5Writer::matrix(const std::string& path, std::span<const double> values, Index rows,
                         Index columns) {
-  const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), static_cast<hsize_t>(columns)};
-  const Handle space(H5Screate_simple(2, shape.data(), nullptr));
-  const Handle dataset(checked(H5Dcreate2(file_, path.c_str(), H5T_NATIVE_DOUBLE, space,
-                                          making_groups(), H5P_DEFAULT, H5P_DEFAULT)));
-  if (values.empty()) return;
-  checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  write_whole(path, H5T_NATIVE_DOUBLE, std::array{rows, columns}, values.data());
+}
+
+void Hdf5Writer::write_whole(const std::string& path, std::int64_t type,
+                             std::span<const Index> shape, const void* data) {
+  const std::vector<hsize_t> lengths(shape.begin(), shape.end());
+  const Handle space(H5Screate_simple(std::ssize(lengths), lengths.data(), nullptr));
+  const Handle dataset(checked(
+      H5Dcreate2(file_, path.c_str(), type, space, making_groups(), H5P_DEFAULT, H5P_DEFAULT)));
+  if (H5Sget_simple_extent_npoints(space) == 0) return;
+  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
   checked(H5Dflush(dataset));
 }
 

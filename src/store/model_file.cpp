@@ -12,6 +12,7 @@ namespace {
 
 const char* const kFormat = "skerry-model";
 constexpr Index kVersion = 1;
+const char* const kChecksumPath = "/model/checksum";
 
 // Saver and Loader take the same calls, so that the layout is spelt once, in the `visit` functions.
 class Saver {
@@ -163,12 +164,16 @@ void visit_report(File& file, AnyReport& report) {
   file.column("/tuning/best", report.tuning, &TuningRow::best);
 }
 
+// HDF5 guards the file's structure, but a damaged weight would only give wrong predictions.
+Index checksum(const Model& model) { return static_cast<Index>(model.checksum()); }
+
 }  // namespace
 
 void write_model(const Path& path, const Model& model, const FitReport& report, bool may_replace) {
-  Hdf5Writer file(path, kFormat, kVersion);
+  Hdf5Writer file(path, kFormat, kVersion, Hdf5Writer::Style::kSealed);
   Saver saver(file);
   visit_model(saver, model);
+  saver(kChecksumPath, std::vector{checksum(model)});
   visit_report(saver, report);
   saver("/model/features/name", Window::feature_names(model.target, model.inputs, model.lags));
   file.commit(may_replace);
@@ -184,6 +189,12 @@ Model read_model(const Path& path) {
     model.check();
   } catch (const InputError& error) {
     loader.damaged(error.what());
+  }
+  if (loader.holds(kChecksumPath, true)) {
+    std::vector<Index> stored;
+    loader(kChecksumPath, stored);
+    if (stored != std::vector{checksum(model)})
+      loader.damaged("the model has changed since it was fitted");
   }
   return model;
 }

@@ -1,11 +1,11 @@
 #include "skerry/study/fit.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
 #include "skerry/core/text.hpp"
+#include "skerry/data/statistics.hpp"
 #include "skerry/models/descent.hpp"
 #include "skerry/problems/tuning.hpp"
 #include "skerry/store/model_file.hpp"
@@ -51,9 +51,7 @@ Dataset read_dataset(const Settings& settings) {
 std::string checksum(const Dataset& data) {
   std::uint64_t sum = 0;
   for (const Samples* samples : {&data.train, &data.test}) {
-    for (const std::vector<double>& values : {samples->x.values(), samples->y}) {
-      for (const double value : values) sum = mix(sum, std::bit_cast<std::uint64_t>(value));
-    }
+    sum = mix_numbers(mix_numbers(sum, samples->x.values()), samples->y);
   }
   return fmt::format("{:016x}", sum);
 }

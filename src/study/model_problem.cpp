@@ -1,7 +1,6 @@
 #include "skerry/study/model_problem.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "skerry/core/errors.hpp"
@@ -61,16 +60,10 @@ class Plant {
     refuse("{}: the models have no input \"{}\"; {}", where, name, suggest(name, names.names));
   }
 
-  // Of the models' predictions, so that fitting the same model again changes nothing.
+  // Of what the models learnt, so that fitting the same model again changes nothing.
   std::string checksum() const {
     std::uint64_t sum = 0;
-    for (const Sensor& sensor : search.sensors) {
-      const ConstTile cases = sensor.model.support.cases;
-      for (const double value :
-           sensor.model.predict(cases.strip(0, std::min(kLine, cases.columns))).values) {
-        sum = mix(sum, std::bit_cast<std::uint32_t>(static_cast<float>(value)));
-      }
-    }
+    for (const Sensor& sensor : search.sensors) sum = mix(sum, sensor.model.checksum());
     return fmt::format("{:016x}", sum);
   }
 

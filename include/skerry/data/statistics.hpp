@@ -18,6 +18,9 @@ double quantile(std::span<const double> values, double share);
 // The correlation between neighbours' ranks, which a few spikes cannot hide or fake.
 double neighbour_correlation(std::span<const double> values);
 
+// Folds the bits of the values into a checksum.
+std::uint64_t mix_numbers(std::uint64_t sum, std::span<const double> values);
+
 // The indices of the values, smallest first. Stable.
 std::vector<Index> ascending_order(std::span<const double> values);
 

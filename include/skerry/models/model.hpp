@@ -47,6 +47,8 @@ struct Model {
 
   // Fills in the ranges and the support.
   void survey(const Matrix& x);
+  // Of the members' numbers. It is part of the model file's format.
+  std::uint64_t checksum() const;
   // Refuses a model that could not be evaluated, as from a damaged file.
   void check() const;
 };

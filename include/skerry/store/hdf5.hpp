@@ -15,8 +15,14 @@ namespace skerry {
 // Writes a new file, which appears under its name on commit and not before.
 class Hdf5Writer {
  public:
+  // kSealed is for a file whose datasets each come in one call. HDF5 then checksums all of its
+  // structure, so that damage cannot crash a reader: texts have a fixed length, and nothing is
+  // chunked.
+  enum class Style { kGrowing, kSealed };
+
   // Sets the root attributes `format`, `format_version` and `skerry_version`.
-  Hdf5Writer(const Path& path, const std::string& format, Index format_version);
+  Hdf5Writer(const Path& path, const std::string& format, Index format_version,
+             Style style = Style::kGrowing);
   ~Hdf5Writer();
   Hdf5Writer(const Hdf5Writer&) = delete;
   Hdf5Writer& operator=(const Hdf5Writer&) = delete;
@@ -40,7 +46,10 @@ class Hdf5Writer {
 
  private:
   std::int64_t checked(std::int64_t result) const;
+  void write_whole(const std::string& path, std::int64_t type, std::span<const Index> shape,
+                   const void* data);
 
+  Style style_;
   Path target_;
   StagedFile staged_;
   std::int64_t file_;

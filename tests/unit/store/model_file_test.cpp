@@ -84,7 +84,11 @@ TEST_F(ModelFile, DamagedBytesAreRefusedOrHarmless) {
       bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.word());
     if (round % 10 == 0) bytes.resize(random.below(std::ssize(bytes)));
     std::ofstream(path_, std::ios::binary) << bytes;
-    refused += static_cast<Index>(!try_file());
+    if (try_file()) {
+      EXPECT_EQ(read_model(path_).predict(samples_.x).values, model_.predict(samples_.x).values);
+    } else {
+      ++refused;
+    }
   }
   EXPECT_GE(refused, rounds() / 10);
 }
