@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(skerry VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SKERRY_TESTS "Build the tests" OFF)
-option(SKERRY_BENCHMARKS "Build the benchmarks, which need pagmo" OFF)
+option(SKERRY_BENCHMARKS "Build the benchmarks; those beside pagmo need it installed" OFF)
 option(SKERRY_WERROR "Treat compiler warnings as errors" OFF)
 set(SKERRY_ARCH native CACHE STRING "Vector instructions, as a -march value such as x86-64-v3")
 

@@ -9,11 +9,15 @@ using Factory = std::unique_ptr<Algorithm>();
 Factory make_tlbo, make_coach, make_cg_tlbo;
 Factory make_ssa, make_assa, make_mfo, make_omfo, make_ga, make_iaga;
 Factory make_abc, make_gsa, make_pso, make_de;
-Factory make_lshade, make_lsrtde, make_cmaes;
+Factory make_lshade, make_lsrtde, make_cmaes, make_auto;
 
 const std::vector<Method>& methods() {
   static const std::vector<Method> catalogue = {
-      {"auto", "the default: a portfolio that backs whichever search does best", {make_cmaes}},
+      {"auto",
+       "the default: a portfolio that backs whichever search does best",
+       {make_auto},
+       1,
+       "full"},
       {"tlbo", "teaching-learning-based optimisation", {make_tlbo}},
       {"etlbo",
        "efficient TLBO: a class and a coached elite",

@@ -22,6 +22,7 @@ struct Options {
   std::vector<Index> functions;
   std::vector<Index> instances{1, 2, 3};
   Index runs = 1;
+  Index seed = 1;
   Index islands = 1;
   std::optional<Index> population;
   bool each = false;
@@ -51,7 +52,7 @@ Tally measure(const Options& options, Index function, Index budget) {
     const double optimum = plan.problem->optimum.value_or(kNaN);
     plan.limits.target = optimum + 0.99 * kFinalTarget;
     for (Index run = 0; run < options.runs; ++run) {
-      plan.seed = 1 + run + 100 * instance + 10'000 * function;
+      plan.seed = mix(options.seed + run, mix(function, instance));
       const RunRecord record = run_alone(plan);
       tally.share += share_reached(record.best - optimum);
       tally.solved += record.stopped == "target" ? 1 : 0;
@@ -95,6 +96,7 @@ int run(int argc, char** argv) {
   app.add_option("--function", options.functions)->delimiter(',');
   app.add_option("--instance", options.instances)->delimiter(',');
   app.add_option("--runs", options.runs, "on each instance");
+  app.add_option("--seed", options.seed);
   app.add_option("--islands", options.islands);
   app.add_option("--population", options.population);
   app.add_flag("--each", options.each, "each function's share, runs solved and expected run time");

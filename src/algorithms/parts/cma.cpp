@@ -10,6 +10,8 @@ namespace {
 constexpr double kBend = 0.025;  // the bend reaches this far to either side of a bound
 constexpr double kLargestDeviation = 1.0 / 3.0;
 constexpr double kLeastDeviation = 1e-15;
+constexpr double kSpreadMemory = 0.7;
+constexpr double kHopelessGap = 30.0;  // in spreads of the scores
 
 Pack clip(Pack x) { return xsimd::min(xsimd::max(x, Pack(-kBend)), Pack(1.0 + kBend)); }
 
@@ -118,6 +120,8 @@ void Cma::restart(const Box& box, ConstRow centre, double sigma, Index size) {
   set_zero(*ps_);
   set_zero(*pc_);
   t_ = 0;
+  best_ = {};
+  spread_ = 0.0;
   converged_ = guest_waiting_ = false;
   set_size(size);
   set_rates();
@@ -133,6 +137,11 @@ void Cma::restart_anywhere(const Search& search, double sigma, Index size) {
   search.box.from_unit(centre, centre);
   c_.set_identity();
   restart(search.box, centre, sigma, size);
+}
+
+void Cma::shrink(Index size) {
+  set_size(size);
+  set_rates();
 }
 
 void Cma::inject(const Box& box, ConstRow x) {
@@ -186,11 +195,18 @@ void Cma::tell(const Search& search) {
   if (t_ % rates_.refresh_interval == 0 && !c_.refresh()) converged_ = true;
 }
 
+bool Cma::outclassed_by(Score rival) const {
+  return t_ >= 10 && gain(best_, rival) > kHopelessGap * spread_;
+}
+
 void Cma::rank_samples() {
   const Scores& f = trials_.f;
   rank(f, order_);
-  median_ = f[order_[size() / 2]];
-  watch_.note(f[order_[0]], median_, f[order_[3 * size() / 4]]);
+  const Score best = f[order_[0]];
+  const Score median = f[order_[size() / 2]];
+  watch_.note(best, median, f[order_[3 * size() / 4]]);
+  best_ = std::min(best_, best);
+  spread_ = std::max(kSpreadMemory * spread_, gain(median, best));
   if (any_outside_ && !f[order_[0]].failed()) penalise_excess();
 }
 
@@ -304,7 +320,8 @@ void Cma::fields(Archive& archive) {
   archive("generation", t_);
   archive("converged", converged_);
   archive("watch", watch_);
-  archive("median", median_);
+  archive("best", best_);
+  archive("spread", spread_);
   archive("z", z_);
   archive("y", y_);
   archive("trials", trials_);

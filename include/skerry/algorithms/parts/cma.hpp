@@ -28,21 +28,24 @@ class Cma final : public Searcher {
   // Begins a round run, anywhere but near the bounds.
   void restart_anywhere(const Search& search, double sigma, Index size);
 
+  // Between generations: goes on with a smaller population.
+  void shrink(Index size);
+
   // The next generation includes this point, or a step towards it if it is far (Hansen 2011).
   void inject(const Box& box, ConstRow x);
+  bool expects_guest() const { return guest_waiting_; }
 
   void ask(const Search& search) override;
   Population& trials() override { return trials_; }
   void tell(const Search& search) override;
   bool finished() const override { return converged_ || watch_.stalled(); }
+  bool outclassed_by(Score rival) const override;
 
   Index size() const { return trials_.size(); }
   Index generation() const { return t_; }
   double sigma() const { return sigma_; }
   Covariance& covariance() { return c_; }
   const Covariance& covariance() const { return c_; }
-  // Of the latest generation.
-  Score median() const { return median_; }
 
   // Between points of the box and coordinates in which the samples are about standard normal.
   void standardise(const Box& box, ConstRow x, Row z) const;
@@ -75,7 +78,8 @@ class Cma final : public Searcher {
   Index t_ = 0;
   bool converged_ = true;
   StallWatch watch_;
-  Score median_;
+  Score best_;           // of this run
+  double spread_ = 0.0;  // from the best to the median in recent generations
 
   Points z_;
   Points y_;  // has one more row, which takes pc in the update of C

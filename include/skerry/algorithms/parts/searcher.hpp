@@ -23,6 +23,8 @@ class Searcher {
 
   // Whether the present run has nothing more to give.
   virtual bool finished() const = 0;
+  // Whether the run has settled so far that it cannot hope to match this score.
+  virtual bool outclassed_by(Score /*rival*/) const { return false; }
 
   virtual void fields(Archive& archive) = 0;
 

@@ -1,0 +1,166 @@
+// The default algorithm: several tactics take turns, and those that do best get the most turns.
+#include <cmath>
+
+#include "arm.hpp"
+#include "skerry/algorithms/algorithm.hpp"
+#include "skerry/algorithms/parts/cma.hpp"
+#include "skerry/algorithms/parts/linearisation.hpp"
+
+namespace skerry {
+namespace portfolio {
+namespace {
+
+constexpr Index kLeastCost = 20;
+constexpr Index kLeastShown = 8;
+
+// The tactics' shares of an island's evaluations, before their merits count.
+struct Role {
+  double descent, hop, axes, wide, near, evolution;
+  double descent_delay;
+  double first_growth;  // of the wide population
+};
+
+constexpr Role kLoneRole{0.7, 1.2, 0.1, 2.0, 1.5, 0.6, 0.0, 1.0};
+// Islands take these in turn, so that they do not all spend their shares on the same opening.
+constexpr std::array<Role, 4> kRoles{{{0.5, 2.4, 0.01, 0.8, 3.0, 0.1, 0.0, 4.0},
+                                      {0.07, 0.6, 0.01, 3.0, 3.0, 0.1, 20.0, 1.0},
+                                      {0.35, 2.4, 0.3, 2.0, 3.0, 0.6, 0.0, 4.0},
+                                      {0.07, 0.8, 0.01, 4.0, 3.0, 0.1, 20.0, 8.0}}};
+
+// The delays put the cheap local searches first.
+std::vector<Arm> make_arms(const Search& search, Index batch) {
+  const Problem& problem = search.evaluator.problem();
+  const Role& role = search.islands == 1 ? kLoneRole : kRoles[search.island % kRoles.size()];
+  const auto n = static_cast<double>(search.dimension() + 2);
+  std::vector<Arm> arms;
+  if (!problem.noisy && Linearisation::affordable(problem)) {
+    // Only the descents see each constraint by itself.
+    const double worth = problem.constraints() > 0 ? 4.0 : 1.0;
+    arms.emplace_back(make_descent(search), worth * role.descent, role.descent_delay * n);
+    arms.emplace_back(make_hop(search), worth * role.hop, 20.0 * n);
+  }
+  if (!problem.noisy) arms.emplace_back(make_axes(search), role.axes, 0.5 * n);
+  arms.emplace_back(make_wide(search, batch, role.first_growth), role.wide, n);
+  arms.emplace_back(make_near(search, batch), role.near, 2.0 * n);
+  arms.emplace_back(make_evolution(search, batch), role.evolution, 20.0 * n);
+  return arms;
+}
+
+class Auto final : public Algorithm {
+ public:
+  Traits traits(Index dimension) const override {
+    // The tactics need some 400 points between them, and take more where points are small.
+    const double point = sizeof(double) * static_cast<double>(padded(dimension));
+    return {.population = 1,
+            .least_population = 1,
+            .interval = 3,
+            .dealable = false,
+            .points_per_member = 16.0,
+            .other_bytes = 400.0 * point + std::min(4000.0 * point, 1e8)};
+  }
+
+  Index cost(Index n) const override { return n * ceil_div(kLeastCost, n); }
+
+  void prepare(const Search& search) override {
+    const Index n = search.dimension();
+    least_batch_ = search.population.size();
+    arms_ = make_arms(search, least_batch_);
+    lead_ = {Point(n), {}, Covariance(n, n > Cma::kLargestFullDimension)};
+    batch_ = Population(n, cost(least_batch_));
+    parcels_.reserve(arms_.size());
+    search.evaluator.reserve(batch_.size());
+    reserve_rows(search.population, kLeastShown);
+  }
+
+  void start(const Search& search) override {
+    Algorithm::start(search);
+    lead_.take(search.evaluator.best_point(), search.evaluator.best_score());
+  }
+
+  void step(const Search& search) override {
+    for (Index left = cost(least_batch_); left > 0;) {
+      gather(search, left);
+      // A batch that could not be filled takes the spare ranks as long as a full one.
+      left -= least_batch_ * ceil_div(batch_.size(), least_batch_);
+      search.evaluate(batch_);
+      hand_back(search);
+    }
+    show(search.population);
+  }
+
+  void take_migrant(const Search& /*search*/, ConstRow x, Score f) override {
+    if (f < lead_.score) lead_.take(x, f);
+  }
+
+  void fields(Archive& archive) override {
+    archive("lead", lead_);
+    for (Arm& arm : arms_) archive("arm", arm);
+  }
+
+ private:
+  struct Parcel {
+    Arm* arm;
+    Index count;
+  };
+
+  // The arm whose turn it is fills the batch; if it has too few trials, the next ones add theirs.
+  void gather(const Search& search, Index room) {
+    const Index used = search.evaluator.evaluations();
+    const Index budget = search.schedule.budget;
+    const auto left = static_cast<double>(budget == kUnlimited ? 4 * used : budget - used);
+    double total_weight = 0.0;
+    for (Arm& arm : arms_) {
+      arm.weigh(arms_, used);
+      total_weight += arm.weight();
+    }
+
+    batch_.resize(0);
+    parcels_.clear();
+    do {
+      Arm& arm = next_arm();
+      if (!arm.can_deal()) return;
+      const auto funds = static_cast<Index>(left * arm.weight() / total_weight);
+      parcels_.push_back({&arm, arm.deal(search, lead_, funds, room - batch_.size(), batch_)});
+    } while (batch_.size() % least_batch_ != 0);
+  }
+
+  // Remnants are used up first, or there would soon be no arm with enough to fill a batch.
+  Arm& next_arm() {
+    return *std::ranges::min_element(arms_, {}, [this](const Arm& arm) {
+      const bool remnant = arm.undealt() > 0 && arm.undealt() < least_batch_;
+      return !arm.can_deal() ? kInfinity : remnant ? -1.0 : arm.clock();
+    });
+  }
+
+  void hand_back(const Search& search) {
+    Index first = 0;
+    for (const auto [arm, count] : parcels_) {
+      if (arm->collect(search, lead_, batch_, first, count)) {
+        for (Arm& other : arms_) {
+          if (&other != arm) other.lose_lead();
+        }
+      }
+      first += count;
+    }
+  }
+
+  // What the trace and the other islands see: the lead, and some of the latest points.
+  void show(Population& members) const {
+    members.resize(std::min(std::max(least_batch_, kLeastShown), 1 + batch_.size()));
+    members.set(0, *lead_.x, lead_.score);
+    for (Index i = 1; i < members.size(); ++i) members.set(i, batch_.x[i - 1], batch_.f[i - 1]);
+  }
+
+  Index least_batch_ = 1;
+  std::vector<Arm> arms_;
+  Lead lead_;
+  Population batch_;
+  std::vector<Parcel> parcels_;
+};
+
+}  // namespace
+}  // namespace portfolio
+
+std::unique_ptr<Algorithm> make_auto() { return std::make_unique<portfolio::Auto>(); }
+
+}  // namespace skerry

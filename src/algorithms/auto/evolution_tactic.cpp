@@ -1,0 +1,79 @@
+// The tactic that runs SHADE, with a population sized to the evaluations that it can expect.
+#include "skerry/algorithms/parts/evolution.hpp"
+#include "skerry/algorithms/parts/shade.hpp"
+#include "skerry/algorithms/parts/stall.hpp"
+#include "tactic.hpp"
+
+namespace skerry::portfolio {
+namespace {
+
+class Evolution final : public Tactic, Searcher {
+ public:
+  Evolution(const Search& search, Index batch)
+      : least_size_(std::max<Index>(10, batch)),
+        largest_size_(size_for(search.dimension(), search.schedule.budget)),
+        shade_(search.dimension(), largest_size_, {}),
+        members_(search.dimension(), largest_size_) {
+    members_.resize(0);
+  }
+
+  Searcher& searcher() override { return *this; }
+  bool follows_lead() const override { return false; }
+
+  void restart(const Search& search, Lead& /*lead*/, Index funds) override {
+    members_.resize(std::min(largest_size_, size_for(search.dimension(), funds)));
+    shade_.forget();
+    generation_ = 0;
+  }
+
+  void ask(const Search& search) override {
+    if (generation_ == 0) return search.box.sample(search.random, members_.x);
+    shade_.breed(own(search));
+  }
+
+  Population& trials() override { return generation_ == 0 ? members_ : shade_.trials(); }
+
+  void tell(const Search& search) override {
+    if (generation_++ > 0) shade_.select(own(search));
+  }
+
+  bool finished() const override {
+    return generation_ > 0 && alike(members_.f[members_.best()], members_.f[members_.worst()]);
+  }
+
+  bool outclassed_by(Score rival) const override {
+    const Score best = members_.f[members_.best()];
+    return generation_ > 10 && gain(best, rival) > 30.0 * gain(worst_unfailed(members_.f), best);
+  }
+
+  void fields(Archive& archive) override {
+    archive("shade", shade_);
+    archive("members", members_);
+    archive("generation", generation_);
+  }
+
+ private:
+  Index size_for(Index dimension, Index funds) const {
+    const Index generations = 50 * (dimension + 2);
+    return std::max(least_size_,
+                    std::min({18 * dimension, funds / generations, (1 << 19) / dimension}));
+  }
+
+  Search own(const Search& search) {
+    return {members_, search.box, search.random, search.evaluator, search.schedule, search.news};
+  }
+
+  Index least_size_;
+  Index largest_size_;
+  Shade shade_;
+  Population members_;
+  Index generation_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Tactic> make_evolution(const Search& search, Index batch) {
+  return std::make_unique<Evolution>(search, batch);
+}
+
+}  // namespace skerry::portfolio

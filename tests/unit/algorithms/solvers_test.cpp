@@ -1,0 +1,202 @@
+#include <cmath>
+
+#include "skerry/algorithms/parts/cma.hpp"
+#include "skerry/algorithms/parts/coordinate_search.hpp"
+#include "skerry/algorithms/parts/quadratic_model.hpp"
+#include "skerry/algorithms/parts/quasi_newton.hpp"
+#include "support/hard_problems.hpp"
+#include "support/rig.hpp"
+
+namespace skerry::testing {
+namespace {
+
+Problem bowl(double centre) { return problem_of(Space::cube(1, -20, 20), sphere_at(centre)); }
+
+Points rows_of(const std::vector<std::vector<double>>& rows) {
+  Points points(std::ssize(rows[0]), 0);
+  for (const auto& row : rows) points.push_back(row);
+  return points;
+}
+
+// Draws of 1/2 make a Cauchy number 0, and a normal number -sqrt(2 ln 2) or 0.
+
+TEST(Lshade, StepByHand) {
+  Rig rig("lshade", bowl(0), 4);
+  rig.start_at({1, 2, 4, 8});
+  rig.fix_uniform_draws(0.5);
+
+  rig.step();
+
+  // F = 1/2 and p is the second best, at 2. The pairs (a, b) are (4, 8), (4, 8), (2, 8), (2, 4).
+  EXPECT_EQ(rig.x(0), -0.5);  // 1 + (1 - 4) / 2
+  EXPECT_EQ(rig.x(1), 0.0);   // 2 + (0 - 4) / 2
+  EXPECT_EQ(rig.x(2), 0.0);   // 4 + (-2 - 6) / 2
+  EXPECT_EQ(rig.x(3), 4.0);   // 8 + (-6 - 2) / 2
+}
+
+TEST(Lshade, ShrinksEvenlyToFourMembers) {
+  Rig rig("lshade", bowl(0), 24);
+  rig.algorithm->start(rig.search);
+  for (Index t = 0; t <= 10; ++t) {
+    rig.step(10);
+    EXPECT_EQ(rig.population.size(), 24 - 2 * t);
+  }
+}
+
+TEST(Lsrtde, StepByHand) {
+  Rig rig("lsrtde", bowl(0), 4, {{"batches", "1"}});
+  rig.start_at({8, 1, 4, 2});
+  rig.fix_uniform_draws(0.5);
+
+  rig.step();
+
+  // Sorted, both populations are 1, 2, 4, 8. Every trial has i = 2 and p = 1; a has rank
+  // floor(4 * 0.215) = 0, and b = 3. So it is 4 + F ((2 - 4) + (1 - 8)), and all four succeed.
+  const double f = 0.4 + 0.25 * std::tanh(2.5) - 0.02 * std::sqrt(2 * std::log(2.0));
+  EXPECT_EQ(rig.x(0), 1.0);
+  for (Index i = 1; i < 4; ++i) EXPECT_NEAR(rig.x(i), 4 - 9 * f, 1e-12);
+}
+
+TEST(Cma, StepByHand) {
+  Rig rig("cmaes", problem_of(Space::cube(1, 0, 1), sphere_at(0)), 4);
+  Cma cma(1, false, 4, 4);
+  cma.restart(rig.search.box, *Point(std::vector{0.5}), 0.05, 4);
+
+  cma.advance(rig.search);
+
+  std::vector<double> z;
+  for (Index i = 0; i < 4; ++i) z.push_back((cma.trials().x[i](0) - 0.5) / 0.05);
+  std::ranges::sort(z);
+  // The weights are ln(2.5 / rank), the better two scaled to sum to 1.
+  const double w1 = std::log(2.5) / std::log(2.5 * 1.25);
+  const double w2 = 1 - w1;
+  const double me = 1 / (w1 * w1 + w2 * w2);
+  const double zw = w1 * z[0] + w2 * z[1];
+  const double cs = (me + 2) / (me + 6);
+  const double ps = std::sqrt(cs * (2 - cs) * me) * zw;
+  const double chi = 1 - 1.0 / 4 + 1.0 / 21;
+  EXPECT_NEAR(cma.sigma(), 0.05 * std::exp(cs / (1 + cs) * (std::abs(ps) / chi - 1)), 1e-12);
+
+  // In one dimension a bad sample's rescaled square is 1, so the negative weights cancel out.
+  const double cc = (4 + me) / (5 + 2 * me);
+  const double c1 = 2 / (2.3 * 2.3 + me);
+  const double cm = 2 * (me - 1.75 + 1 / me) / (9 + me);
+  const double variance =
+      1 - c1 - cm + c1 * cc * (2 - cc) * me * zw * zw + cm * (w1 * z[0] * z[0] + w2 * z[1] * z[1]);
+  EXPECT_NEAR(cma.covariance().variances()(0), variance, 1e-12);
+
+  Point offset(1);
+  cma.standardise(rig.search.box, *Point(std::vector{0.5 + 0.05 * zw}), *offset);
+  EXPECT_NEAR((*offset)(0), 0.0, 1e-12);
+}
+
+TEST(Cma, KeepsTryingOtherWholeNumbers) {
+  Rig rig("cmaes", problem_of(Space({whole(-9, 9), between(-9, 9)}), sphere_at(3)), 6);
+  Cma cma(2, false, 6, 6);
+  cma.restart_anywhere(rig.search, 0.2, 6);
+  while (!cma.finished()) cma.advance(rig.search);
+
+  const double cells = 19 * cma.sigma() * std::sqrt(cma.covariance().variances()(0));
+  EXPECT_GE(cells, 0.2 - 1e-12);
+  EXPECT_LT(rig.evaluator.best_score().value, 1e-20);
+}
+
+TEST(Matrix, SolvesAndMultipliesAtEverySize) {
+  Random random(1);
+  for (const Index n : {1, 7, 8, 9, 21}) {
+    Points y(n, 3 * n);
+    random.fill_normal(y, y.size());
+    Points c = square_matrix(n);
+    Points u = square_matrix(n);
+    add_outer_products(c, n, 0.0, y, std::vector(y.size(), 1.0));
+    ASSERT_TRUE(factorise(c, n, u));
+
+    Point x(y[0].coordinates());
+    solve_factorised(u, *x);
+    Point product(n);
+    for (Index i = 0; i < y.size(); ++i) add_multiple(*product, dot(y[i], *x), y[i]);
+    Points coloured = y;
+    multiply_transposed(u, y, coloured);
+    solve_transposed(u, coloured[2]);
+    for (Index k = 0; k < n; ++k) {
+      EXPECT_NEAR((*product)(k), y[0](k), 1e-11);
+      EXPECT_NEAR(coloured[2](k), y[2](k), 1e-11);
+    }
+  }
+}
+
+TEST(QuadraticProgram, ReleasesAConstraintThatStopsBinding) {
+  // The nearest point to (4, 3) with 0.6 x + 0.8 y and x below the limits, and y <= 1.
+  const Points normals = rows_of({{0.6, 0.8}, {1, 0}});
+  const Points rows = rows_of({{-4, -3}, {-9, -9}, {9, 1}});
+  const InverseHessian identity(2);
+  QuadraticProgram program(2);
+  Point p(2);
+  std::vector<double> multipliers(2);
+
+  std::vector limits{-0.1, -1.0};
+  ASSERT_TRUE(
+      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
+  EXPECT_NEAR((*p)(0), -1.0, 1e-12);
+  EXPECT_NEAR((*p)(1), 0.625, 1e-12);
+
+  limits = {-1.0, -4.0};
+  ASSERT_TRUE(
+      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
+  EXPECT_NEAR((*p)(0), -4.0, 1e-12);
+  EXPECT_NEAR((*p)(1), 1.0, 1e-12);
+  EXPECT_EQ(multipliers[0], 0.0);
+  EXPECT_NEAR(multipliers[1], 8.0, 1e-12);
+
+  limits = {0.0, -10.0};
+  EXPECT_FALSE(
+      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
+}
+
+TEST(QuasiNewton, FirstStepByHand) {
+  Rig rig("auto", bowl(3), 1);
+  QuasiNewton search(rig.problem);
+  search.restart(rig.search.box, *Point(std::vector{11.0}), 0.1, QuasiNewton::Integers::kHeld);
+  for (Index round = 0; round < 3; ++round) search.advance(rig.search);
+  EXPECT_NEAR(search.trials().x[0](0), 7.0, 1e-9);  // a tenth of the box downhill
+
+  search.advance(rig.search);
+  EXPECT_NEAR(search.trials().x[0](0), 3.0, 1e-5);  // the parabola's lowest point
+}
+
+TEST(CoordinateSearch, SolvesASeparableFunctionWithManyOptima) {
+  Rig rig("auto", classic("rastrigin", 10), 1);
+  rig.algorithm->start(rig.search);
+  CoordinateSearch search(10, 10'000);
+  search.restart(rig.population.x[0]);
+  while (rig.evaluator.evaluations() < 1500 && !search.finished()) search.advance(rig.search);
+  EXPECT_TRUE(search.separable());
+  EXPECT_LT(rig.evaluator.best_score().value, 1e-8);
+}
+
+TEST(CoordinateSearch, SoonGivesUpWhenVariablesInteract) {
+  Rig rig("auto", problem_of(Space::cube(10, -9, 9), [](Coordinates x) { return valley(x); }), 1);
+  CoordinateSearch search(10, 10'000);
+  search.restart(*Point(10));
+  while (!search.finished()) search.advance(rig.search);
+  EXPECT_FALSE(search.separable());
+  EXPECT_LT(rig.evaluator.evaluations(), 500);
+}
+
+TEST(QuadraticModel, FindsTheMinimumOfAQuadratic) {
+  Random random(1);
+  Points z(5, 42);
+  random.fill_normal(z, z.size());
+  std::vector<double> values(z.size());
+  for (Index i = 0; i < z.size(); ++i) values[i] = 1e-25 * valley(z[i].coordinates(), 0.5);
+  QuadraticModel model(5, z.size());
+  Point minimum(5);
+
+  ASSERT_TRUE(model.fit(z, values));
+  ASSERT_TRUE(model.minimum(*minimum));
+
+  for (const double coordinate : (*minimum).coordinates()) EXPECT_NEAR(coordinate, 0.5, 1e-8);
+}
+
+}  // namespace
+}  // namespace skerry::testing
