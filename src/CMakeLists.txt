@@ -6,6 +6,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(Iconv REQUIRED)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -46,7 +47,7 @@ target_compile_features(skerry_core PUBLIC cxx_std_20)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
-add_layer(data ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
+add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
 add_layer(models)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.
