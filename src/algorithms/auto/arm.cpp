@@ -9,6 +9,7 @@ namespace {
 constexpr double kLeaderBoost = 12.0;
 constexpr std::array kMeritOfPlace{5.0, 1.0, 0.5};
 constexpr Index kMostWins = 8;
+constexpr double kSlowStarterFloor = 0.25;  // of the heaviest weight
 
 }  // namespace
 
@@ -20,6 +21,11 @@ Arm::Arm(std::unique_ptr<Tactic> tactic, double share, double delay)
 void Arm::weigh(std::span<const Arm> arms, Index evaluations) {
   const double boost = account_.leading != 0 ? kLeaderBoost : 1.0;
   account_.weight = share_ * merit(arms, evaluations) * tactic_->promise() * boost;
+  if (!tactic_->slow_starter()) return;
+  for (const Arm& other : arms) {
+    if (&other != this)
+      account_.weight = std::max(account_.weight, kSlowStarterFloor * other.weight());
+  }
 }
 
 // A tactic that follows the lead only borrows its scores, so it is judged by how often and how

@@ -12,6 +12,7 @@ namespace {
 
 constexpr Index kLeastCost = 20;
 constexpr Index kLeastShown = 8;
+constexpr Index kLongestDelayUnit = 100;
 
 // The tactics' shares of an island's evaluations, before their merits count.
 struct Role {
@@ -31,18 +32,20 @@ constexpr std::array<Role, 4> kRoles{{{0.5, 2.4, 0.01, 0.8, 3.0, 0.1, 0.0, 4.0},
 std::vector<Arm> make_arms(const Search& search, Index batch) {
   const Problem& problem = search.evaluator.problem();
   const Role& role = search.islands == 1 ? kLoneRole : kRoles[search.island % kRoles.size()];
-  const auto n = static_cast<double>(search.dimension() + 2);
+  const Index iteration = search.dimension() + 2;  // what one step of a descent costs
+  const Index budget = search.schedule.budget;
+  const auto unit = static_cast<double>(std::min({iteration, budget / 50, kLongestDelayUnit}));
   std::vector<Arm> arms;
-  if (!problem.noisy && Linearisation::affordable(problem)) {
+  if (!problem.noisy && budget >= 3 * iteration && Linearisation::affordable(problem)) {
     // Only the descents see each constraint by itself.
     const double worth = problem.constraints() > 0 ? 4.0 : 1.0;
-    arms.emplace_back(make_descent(search), worth * role.descent, role.descent_delay * n);
-    arms.emplace_back(make_hop(search), worth * role.hop, 20.0 * n);
+    arms.emplace_back(make_descent(search), worth * role.descent, role.descent_delay * unit);
+    arms.emplace_back(make_hop(search), worth * role.hop, 20.0 * unit);
   }
-  if (!problem.noisy) arms.emplace_back(make_axes(search), role.axes, 0.5 * n);
-  arms.emplace_back(make_wide(search, batch, role.first_growth), role.wide, n);
-  arms.emplace_back(make_near(search, batch), role.near, 2.0 * n);
-  arms.emplace_back(make_evolution(search, batch), role.evolution, 20.0 * n);
+  if (!problem.noisy) arms.emplace_back(make_axes(search), role.axes, 0.5 * unit);
+  arms.emplace_back(make_wide(search, batch, role.first_growth), role.wide, unit);
+  arms.emplace_back(make_near(search, batch), role.near, 2.0 * unit);
+  arms.emplace_back(make_evolution(search, batch), role.evolution, 20.0 * unit);
   return arms;
 }
 

@@ -69,6 +69,7 @@ class Wide final : public CmaTactic {
       : CmaTactic(search, batch), first_growth_(first_growth) {}
 
   bool follows_lead() const override { return false; }
+  bool slow_starter() const override { return runs_ <= 1 && first_growth_ == 1.0; }
 
   void restart(const Search& search, Lead& lead, Index funds) override {
     Cma& cma = search_.cma();

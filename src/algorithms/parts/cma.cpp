@@ -11,7 +11,7 @@ constexpr double kBend = 0.025;  // the bend reaches this far to either side of 
 constexpr double kLargestDeviation = 1.0 / 3.0;
 constexpr double kLeastDeviation = 1e-15;
 constexpr double kSpreadMemory = 0.7;
-constexpr double kHopelessGap = 30.0;  // in spreads of the scores
+constexpr double kSpreadsPerDimension = 3.0;
 
 Pack clip(Pack x) { return xsimd::min(xsimd::max(x, Pack(-kBend)), Pack(1.0 + kBend)); }
 
@@ -196,7 +196,9 @@ void Cma::tell(const Search& search) {
 }
 
 bool Cma::outclassed_by(Score rival) const {
-  return t_ >= 10 && gain(best_, rival) > kHopelessGap * spread_;
+  // A run can still gain a number of spreads that grows with the dimension.
+  const Index n = std::max<Index>(10, z_.dimension());
+  return t_ >= n && gain(best_, rival) > kSpreadsPerDimension * static_cast<double>(n) * spread_;
 }
 
 void Cma::rank_samples() {
