@@ -23,10 +23,10 @@ struct Role {
 
 constexpr Role kLoneRole{0.7, 1.2, 0.1, 2.0, 1.5, 0.6, 0.0, 1.0};
 // Islands take these in turn, so that they do not all spend their shares on the same opening.
-constexpr std::array<Role, 4> kRoles{{{0.5, 2.4, 0.01, 0.8, 3.0, 0.1, 0.0, 4.0},
-                                      {0.07, 0.6, 0.01, 3.0, 3.0, 0.1, 20.0, 1.0},
-                                      {0.35, 2.4, 0.3, 2.0, 3.0, 0.6, 0.0, 4.0},
-                                      {0.07, 0.8, 0.01, 4.0, 3.0, 0.1, 20.0, 8.0}}};
+constexpr std::array<Role, 4> kRoles{{{1.0, 3.5, 0.01, 0.8, 2.0, 0.1, 0.0, 4.0},
+                                      {0.1, 1.0, 0.01, 3.0, 1.5, 0.1, 20.0, 1.0},
+                                      {0.8, 3.5, 0.3, 2.0, 1.5, 0.6, 0.0, 4.0},
+                                      {0.1, 1.0, 0.01, 10.0, 1.5, 0.1, 20.0, 10.0}}};
 
 // The delays put the cheap local searches first.
 std::vector<Arm> make_arms(const Search& search, Index batch) {
