@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "fit_report.hpp"
 #include "format.hpp"
+#include "json.hpp"
 #include "run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/store/model_file.hpp"
@@ -23,6 +24,12 @@ std::optional<Ledger> read_journal(const Path& output) {
 }
 
 void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
+  if (call.flags.flag("json") && is_fit_study(ledger.study().toml)) {
+    const Json progress = {{"stopped", "unfinished"},
+                           {"done", ledger.finished_runs()},
+                           {"tasks", ledger.study().runs}};
+    return call.terminal.print(to_text(progress) + '\n');
+  }
   if (call.flags.flag("json")) {
     return print_runs_as_json(
         call.terminal, runs_in(ledger),

@@ -62,7 +62,7 @@ Contest set_up(Session& session, Settings& settings) {
   load_bytes(session.world().broadcast(session.is_root() ? to_bytes(read_dataset(settings)) : ""),
              contest.data);
   const Samples& train = contest.data.train;
-  settings.set("checksum-of-the-tables", {checksum(contest.data)}, "the tables");
+  settings.set(kTablesChecksum, {checksum(contest.data)}, "the tables");
   contest.split = settings.flag("ordered") || contest.data.lags > 0 ? Split::kForward
                   : neighbours_share_errors(train)                  ? split_for_serial(train)
                                                                     : Split::kShuffled;

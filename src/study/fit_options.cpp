@@ -21,7 +21,7 @@ Options data_options() {
        {},
        false},
       {"test", kText, kOne, "TEST.csv", "rows to report on, which the fit never sees", {}, false},
-      {"checksum-of-the-tables", kText},
+      {kTablesChecksum, kText},
       {"target", kText, kOne, "COL", "the column to predict, by name or number"},
       {"inputs", kText, kRepeated, "A,B",
        "the columns to predict from (default: all with numbers)"},
@@ -57,6 +57,10 @@ Options table_options() {
 TableOptions read_table_options(const Settings& settings) {
   return {settings.text("encoding").value_or(""), settings.texts("missing"),
           settings.text("decimal").value_or("")};
+}
+
+bool is_fit_study(const std::string& toml) {
+  return ('\n' + toml).find(std::string("\n") + kTablesChecksum + " =") != std::string::npos;
 }
 
 const Options& fit_options() {
