@@ -1,6 +1,7 @@
 #include "command.hpp"
 #include "fit_report.hpp"
 #include "format.hpp"
+#include "run_report.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
@@ -39,6 +40,11 @@ void fit(Call& call) {
     }
   }
   if (settings.flag("quiet")) call.terminal.hide_progress();
+  if (settings.flag("json")) {
+    call.terminal.print_so_far = [&terminal = call.terminal](const Ledger& ledger) {
+      print_unfinished_fit_as_json(terminal, ledger);
+    };
+  }
 
   Job job(call.session, settings, false);
   const std::optional<Fit> fitted = run_fit(call.session, job, settings);

@@ -39,8 +39,8 @@ void run(Call& call) {
   Terminal& terminal = call.terminal;
   terminal.reserve_output();
   if (settings.flag("quiet")) terminal.hide_progress();
-  terminal.on_interruption = [&terminal, json](Vault& vault) {
-    print_results(terminal, vault.ledger(), json);
+  terminal.print_so_far = [&terminal, json](const Ledger& ledger) {
+    print_results(terminal, ledger, json);
   };
 
   Job job(call.session, settings, true);

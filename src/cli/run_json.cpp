@@ -60,4 +60,11 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Setting
   terminal.print("\n]}\n");
 }
 
+void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger) {
+  terminal.print(to_text({{"stopped", RunRecord::kUnfinished},
+                          {"tasks", ledger.study().runs},
+                          {"finished_tasks", ledger.finished_runs()}}) +
+                 '\n');
+}
+
 }  // namespace skerry

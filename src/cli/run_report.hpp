@@ -16,6 +16,9 @@ RunSource runs_in(const Ledger& ledger);
 // The document of --json.
 void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study);
 
+// What --json gives in place of a model that is not ready.
+void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger);
+
 // One run in full, or a study as a row for each problem and algorithm.
 void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study);
 

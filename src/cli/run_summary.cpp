@@ -202,12 +202,12 @@ std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settin
   if (describe_time(ranks).empty() || idle < std::reduce(total.begin(), total.end()) / 2) return "";
 
   const Index size = std::ssize(ranks);
-  const Index islands = runs * study.integer("islands").value_or(1);
   std::string remedy = "a longer --interval or a larger --population would fill it";
-  if (islands < size) {
-    remedy =
-        fmt::format("--islands {} would fill it, or for a slow objective --population {} or more",
-                    ceil_div(size, runs), 4 * ceil_div(size, islands));
+  if (runs * study.integer("islands").value_or(1) < size) {
+    remedy = fmt::format(
+        "--islands {} would fill it; with a slow objective, so would larger batches (a larger "
+        "--population, and update=batch)",
+        ceil_div(size, runs));
   } else if (runs > 1) {
     remedy = "more --runs, or fewer ranks, would fill it";
   }

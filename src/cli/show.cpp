@@ -1,9 +1,6 @@
-#include <fcntl.h>
-
 #include "command.hpp"
 #include "fit_report.hpp"
 #include "format.hpp"
-#include "json.hpp"
 #include "run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/store/model_file.hpp"
@@ -12,32 +9,18 @@
 namespace skerry {
 namespace {
 
-// A job that is running, or was stopped, has a journal that is ahead of its output.
-std::optional<Ledger> read_journal(const Path& output) {
-  try {
-    return Ledger::from_journal(File(journal_path(output), O_RDONLY));
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::runtime_error&) {
-    return std::nullopt;  // there is none, or its job has just finished
-  }
-}
-
 void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
-  if (call.flags.flag("json") && is_fit_study(ledger.study().toml)) {
-    const Json progress = {{"stopped", "unfinished"},
-                           {"done", ledger.finished_runs()},
-                           {"tasks", ledger.study().runs}};
-    return call.terminal.print(to_text(progress) + '\n');
+  const bool json = call.flags.flag("json");
+  if (ledger.study().holds_results) {
+    const auto study = Settings::from_toml(study_options(), ledger.study().toml, path.string());
+    (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger), study);
+  } else if (json) {
+    print_unfinished_fit_as_json(call.terminal, ledger);
   }
-  if (call.flags.flag("json")) {
-    return print_runs_as_json(
-        call.terminal, runs_in(ledger),
-        Settings::from_toml(study_options(), ledger.study().toml, path.string()));
-  }
+  if (json) return;
   call.terminal.print(
-      fmt::format("{} is unfinished: {}\n", printable(path.string()), describe_progress(ledger)));
-  call.terminal.print("unless its job is still running, --resume continues it\n");
+      fmt::format("{} is unfinished: {}\nunless its job is still running, --resume continues it\n",
+                  printable(path.string()), describe_progress(ledger)));
 }
 
 void show_results(Call& call, const Path& path) {
@@ -63,7 +46,7 @@ void show_results(Call& call, const Path& path) {
 
 void show(Call& call) {
   const Path path = call.arguments[0];
-  if (const auto ledger = read_journal(path)) return show_unfinished(call, path, *ledger);
+  if (const auto ledger = Ledger::beside(path)) return show_unfinished(call, path, *ledger);
   if (!is_model_file(path)) return show_results(call, path);
   print_fit(call.terminal, {read_model(path), read_fit_report(path)}, call.flags.flag("json"));
 }

@@ -99,11 +99,14 @@ void Terminal::note(const std::string& message) {
   write_error("skerry: " + printable(message) + '\n');
 }
 
-void Terminal::interrupted(Vault& vault) {
-  if (on_interruption) on_interruption(vault);
+void Terminal::cut_short(const Ledger& ledger) {
+  if (const auto print = std::exchange(print_so_far, nullptr)) print(ledger);
+}
+
+void Terminal::suspended(const Path& output) {
   note(fmt::format(
       "stopped early by a signal; to continue, repeat the command with --resume --output {}",
-      shell_word(vault.output().string())));
+      shell_word(output.string())));
 }
 
 void Terminal::clear_line() {

@@ -24,11 +24,12 @@ class Terminal final : public Console {
 
   void progress(const Ledger& ledger) override;
   void note(const std::string& message) override;
-  void interrupted(Vault& vault) override;
+  void cut_short(const Ledger& ledger) override;
+  void suspended(const Path& output) override;
 
   void hide_progress() { quiet_ = true; }
-  // What to print of a job that a signal has stopped, before the hint on resuming it.
-  std::function<void(Vault&)> on_interruption;
+  // What to print of a job that is cut short.
+  std::function<void(const Ledger&)> print_so_far;
 
  private:
   struct Mark {

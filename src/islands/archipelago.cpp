@@ -42,7 +42,6 @@ Archipelago::Archipelago(const RunPlan& plan, Fabric& fabric,
       fabric_(fabric),
       blocks_{plan.layout.islands, fabric.size()},
       first_(blocks_.first(fabric.rank())),
-      origin_(now()),
       news_(plan.problem->space.box().dimension()),
       islands_(make_islands(plan, first_, blocks_.size(fabric.rank()), route_of, news_)),
       exchange_(plan, fabric, islands_, news_),
@@ -52,7 +51,8 @@ Archipelago::Archipelago(const RunPlan& plan, Fabric& fabric,
       width_(costs_offset_ + padded(std::min(interval_, kLongestEpoch))),
       reports_(width_ * plan.layout.islands),
       histories_(islands_.size()) {
-  for (Island& island : islands_) island.set_origin(origin_);
+  const double origin = now();
+  for (Island& island : islands_) island.set_origin(origin);
   for (auto& history : histories_) history.reserve(kUsualHistoryRows);
 }
 
@@ -60,7 +60,7 @@ Archipelago::Report& Archipelago::report(Index island) {
   return *reinterpret_cast<Report*>(&reports_[island * width_]);
 }
 
-bool Archipelago::advance(bool flag) {
+bool Archipelago::advance(const std::function<bool()>& flag) {
   const bool starting = standing_.generation < 0;
   const Index to_exchange = starting ? 1 : interval_ - standing_.generation % interval_;
   const Index generations = std::min(to_exchange, kLongestEpoch);
@@ -69,7 +69,7 @@ bool Archipelago::advance(bool flag) {
                           (!starting || deals(plan_.layout.migration));
 
   evolve(generations);
-  write_reports(flag, exchanging);
+  write_reports(flag && flag(), exchanging);
   fabric_.share(reports_, width_);
   number_improvements(generations);
   const unsigned flags = read_reports();
@@ -203,10 +203,7 @@ void Archipelago::fields(Index island, Archive& archive) {
   archive("history", histories_[i]);
   archive("logged", exchange_.thinning());
   archive("migrations", exchange_.log(i));
-  if (archive.loading()) {
-    origin_ = now() - elapsed;
-    islands_[i].set_origin(origin_);
-  }
+  if (archive.loading()) islands_[i].set_origin(now() - elapsed);
 }
 
 Bytes Archipelago::save(Index island) {

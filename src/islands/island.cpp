@@ -36,6 +36,7 @@ double mean_value(std::span<const Score> f) {
 
 Island::Island(const RunPlan& plan, Index index, Index share, Route& route, const News& news)
     : plan_(plan),
+      route_(route),
       index_(index),
       target_{0.0, plan.limits.target ? plan.problem->sign() * *plan.limits.target : -kInfinity},
       algorithm_(plan.layout.role(index).make()),
@@ -83,8 +84,10 @@ Population Island::evaluate_starting_points() {
 }
 
 void Island::step() {
-  if (finished()) return;
-  update_schedule();
+  if (reached_a_count_or_target()) return;
+  const std::optional<double> time = plan_.limits.seconds < kInfinity ? time_used() : 0.0;
+  if (!time) return;
+  update_schedule(*time);
   algorithm_->step(search_);
   if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
 }
@@ -93,12 +96,26 @@ bool Island::out_of_time() const {
   return plan_.limits.seconds < kInfinity && now() >= origin_ + plan_.limits.seconds;
 }
 
-bool Island::finished() const {
-  return evaluator_.spent() || schedule_.generation >= plan_.limits.generations ||
-         reached_target() || out_of_time();
+bool Island::reached_a_count_or_target() const {
+  return evaluator_.spent() || schedule_.generation >= plan_.limits.generations || reached_target();
 }
 
-void Island::update_schedule() {
+bool Island::finished() const { return reached_a_count_or_target() || out_of_time(); }
+
+// The share of the time limit that is gone as the next generation begins, unless all of it is.
+std::optional<double> Island::time_used() {
+  const Index generation = schedule_.generation + 1;
+  if (const auto recalled = route_.recall_time(generation)) {
+    set_origin(std::min(origin_, now() - *recalled));
+    return *recalled / plan_.limits.seconds;
+  }
+  const double time = now();
+  if (time >= origin_ + plan_.limits.seconds) return std::nullopt;
+  route_.note_time(generation, time - origin_);
+  return (time - origin_) / plan_.limits.seconds;
+}
+
+void Island::update_schedule(double time_used) {
   const auto ratio = [](Index a, Index b) {
     return static_cast<double>(a) / static_cast<double>(b);
   };
@@ -106,13 +123,10 @@ void Island::update_schedule() {
                                 ratio(schedule_.generation, plan_.limits.generations));
   ++schedule_.generation;
   Index horizon = planned_generations_;
-  if (plan_.limits.seconds < kInfinity) {
-    const double time_used = std::min(1.0, (now() - origin_) / plan_.limits.seconds);
-    if (time_used > schedule_.progress) {
-      schedule_.progress = time_used;
-      horizon = static_cast<Index>(std::min(static_cast<double>(schedule_.generation) / time_used,
-                                            static_cast<double>(horizon)));
-    }
+  if (time_used > schedule_.progress) {
+    schedule_.progress = time_used;
+    horizon = static_cast<Index>(std::min(static_cast<double>(schedule_.generation) / time_used,
+                                          static_cast<double>(horizon)));
   }
   schedule_.horizon = std::max(horizon, schedule_.generation);
 }

@@ -68,7 +68,7 @@ struct Ending {
 Ending search(const RunPlan& plan, Fabric& fabric, std::exception_ptr& error) {
   GuardedRoute route(*plan.problem);
   Archipelago islands(plan, fabric, [&route](Index) -> Route& { return route; });
-  while (!islands.advance(route.error != nullptr) && !islands.stopped()) {
+  while (!islands.advance([&route] { return route.error != nullptr; }) && !islands.stopped()) {
   }
   error = route.error;
   const std::vector<Bytes> thrown = fabric.gather(error ? "thrown" : "");

@@ -1,10 +1,10 @@
 #include "skerry/store/ledger.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
+#include <fcntl.h>
 
-#include "skerry/core/archive.hpp"
+#include <algorithm>
+
+#include "skerry/core/errors.hpp"
 
 namespace skerry {
 namespace {
@@ -13,10 +13,6 @@ using Kind = Entry::Kind;
 using Evaluations = std::vector<LoggedEvaluation>;
 
 std::string_view payload_of(std::string_view entry) { return pop_entry(entry).payload; }
-
-Score score_of(double value, double violation, bool maximize) {
-  return std::isnan(violation) ? Score{} : Score{violation, maximize ? -value : value};
-}
 
 }  // namespace
 
@@ -31,6 +27,16 @@ std::optional<Ledger> Ledger::from_journal(File journal) {
                [&](std::string_view entry) { ledger.index(pop_entry(entry)); });
   if (ledger.end_ == 0) return std::nullopt;
   return ledger;
+}
+
+std::optional<Ledger> Ledger::beside(const Path& output) {
+  try {
+    return from_journal(File(journal_path(output), O_RDONLY));
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // there is none, or its job has just finished
+  }
 }
 
 void Ledger::import(ResultsReader& results) {
@@ -57,6 +63,8 @@ void Ledger::index(const Entry& entry) {
   end_ += extent.length;
   if (entry.kind == Kind::kStudy) {
     study_ = from_bytes<StudyHeader>(entry.payload);
+  } else if (entry.kind == Kind::kSeconds) {
+    seconds_ = from_bytes<double>(entry.payload);
   } else if (entry.kind == Kind::kFailure) {
     if (first_failure_.empty()) first_failure_ = entry.payload;
   } else if (entry.kind == Kind::kFinished || entry.kind == Kind::kTask) {
@@ -74,71 +82,35 @@ void Ledger::index(const Entry& entry) {
   }
 }
 
-void Ledger::Open::take(const Entry& entry, Extent extent) {
-  if (entry.kind == Kind::kIsland) {
-    next_islands[entry.island] = extent;
-  } else if (entry.kind == Kind::kSnapshot) {
-    const auto record = from_bytes<RunRecord>(entry.payload);
-    // The snapshot that opens a run has no states, whatever a killed attempt left half written.
-    if (record.evaluations > 0) islands = next_islands;
-    next_islands.clear();
-    snapshot = extent;
-    maximize = record.maximize;
-    reported.evaluations = record.evaluations;
-    reported.best = record.best;
-    reported.violation = record.violation;
-  } else if (entry.kind == Kind::kProgress) {
-    reported = from_bytes<RunProgress>(entry.payload);
-  } else {
-    if (entry.kind == Kind::kReplay) replay.insert({entry.island, extent});
-    for (LoggedEvaluation& evaluation : from_bytes<Evaluations>(entry.payload)) {
-      ++logged;
-      logged_failures += std::isnan(evaluation.violation) ? 1 : 0;
-      if (score_of(evaluation.outputs.at(0), evaluation.violation, maximize) <
-          best_logged_score()) {
-        best_logged = std::move(evaluation);
-      }
-    }
-  }
-}
-
-Score Ledger::Open::best_logged_score() const {
-  return best_logged ? score_of(best_logged->outputs[0], best_logged->violation, maximize)
-                     : Score{};
-}
-
-// The entries that unfinished runs need, in an order that gives the same index when added again.
-template <class Self, class Visit>
-void Ledger::for_each_open_entry(Self& self, Visit visit) {
-  for (auto& [number, run] : self.open_) {
-    for (auto& [island, extent] : run.islands) visit(extent);
-    if (run.snapshot.length > 0) visit(run.snapshot);
-    for (auto& [island, extent] : run.next_islands) visit(extent);
-    for (auto& [island, extent] : run.replay) visit(extent);
-  }
-}
-
 bool Ledger::mostly_outdated() const {
   constexpr Index kNotWorthCopying = 16 << 20;
   Index live = kept_bytes_;
-  for_each_open_entry(*this, [&live](Extent extent) { live += extent.length; });
+  for (const auto& [number, run] : open_) {
+    for (const Extent extent : run.entries()) live += extent.length;
+  }
   return end_ > 2 * live + kNotWorthCopying;
+}
+
+void Ledger::import(const Ledger& other) {
+  for (const Extent extent : other.finished_) add(other.read(extent));
+  for (const auto& [number, run] : other.open_) {
+    for (const Extent extent : run.entries()) add(other.read(extent));
+    add(entry_of(Kind::kProgress, number, 0, run.progress()));
+  }
+  for (const auto& [key, extent] : other.logs_) add(other.read(extent));
 }
 
 Ledger Ledger::copy_to(File journal) const {
   Ledger copy(study_, std::move(journal));
   copy.first_failure_ = first_failure_;
-  const auto take = [&](Extent extent) { copy.add(read(extent)); };
-  for (const Extent extent : finished_) take(extent);
-  for_each_open_entry(*this, take);
-  for (const auto& [key, extent] : logs_) take(extent);
-  for (const auto& [number, run] : open_) copy.open_[number].reported = run.reported;
+  copy.add(entry_of(Kind::kSeconds, 0, 0, seconds_));
+  copy.import(*this);
   return copy;
 }
 
 bool Ledger::begun(Index run) const {
   const auto found = open_.find(run);
-  return found != open_.end() && (!found->second.islands.empty() || found->second.logged > 0);
+  return found != open_.end() && found->second.begun();
 }
 
 bool Ledger::has_work() const {
@@ -148,16 +120,8 @@ bool Ledger::has_work() const {
 
 std::vector<RunProgress> Ledger::progress() const {
   std::vector<RunProgress> all;
-  for (const auto& [number, run] : open_) {
-    RunProgress& progress = all.emplace_back(run.reported);
-    progress.evaluations = std::max(progress.evaluations, run.logged);
-    progress.share =
-        std::max(progress.share, static_cast<double>(progress.evaluations) / progress.budget);
-    if (run.best_logged_score() < score_of(progress.best, progress.violation, run.maximize)) {
-      progress.best = run.best_logged->outputs[0];
-      progress.violation = run.best_logged->violation;
-    }
-  }
+  all.reserve(open_.size());
+  for (const auto& [number, run] : open_) all.push_back(run.progress());
   return all;
 }
 
@@ -165,28 +129,11 @@ Bytes Ledger::record(Index run) const { return Bytes(payload_of(read(finished_.a
 
 Bytes Ledger::island_entries(Index run, Index island) const {
   Bytes entries;
-  const auto take = [&](auto range) {
-    for (; range.first != range.second; ++range.first) entries += read(range.first->second);
-  };
-  take(open_.at(run).islands.equal_range(island));
-  take(open_.at(run).replay.equal_range(island));
-  take(logs_.equal_range({run, island}));
-  return entries;
-}
-
-// The snapshot, brought up to date with what has been logged since.
-RunRecord Ledger::unfinished_record(const Open& run) const {
-  auto record = from_bytes<RunRecord>(payload_of(read(run.snapshot)));
-  record.evaluations = std::max(record.evaluations, run.logged);
-  record.failed = std::max(record.failed, run.logged_failures);
-  if (run.best_logged_score() < score_of(record.best, record.violation, run.maximize)) {
-    const LoggedEvaluation& best = *run.best_logged;
-    record.best = best.outputs[0];
-    record.violation = best.violation;
-    record.x = best.x;
-    record.constraints.assign(best.outputs.begin() + 1, best.outputs.end());
+  for (const Extent extent : open_.at(run).entries_of(island)) entries += read(extent);
+  for (auto [log, end] = logs_.equal_range({run, island}); log != end; ++log) {
+    entries += read(log->second);
   }
-  return record;
+  return entries;
 }
 
 Evaluations Ledger::evaluations(Index run) const {
@@ -212,8 +159,9 @@ void Ledger::for_each_run(bool with_evaluations,
       const Entry entry = pop_entry(rest);
       if (entry.kind == Kind::kTask) continue;
       load_bytes(entry.payload, stored.record);
-    } else if (open != open_.end() && open->second.snapshot.length > 0) {
-      stored.record = unfinished_record(open->second);
+    } else if (open != open_.end() && open->second.snapshot().length > 0) {
+      load_bytes(payload_of(read(open->second.snapshot())), stored.record);
+      open->second.bring_up_to_date(stored.record);
     } else {
       continue;
     }
@@ -227,7 +175,9 @@ void Ledger::publish(const Path& path, const std::vector<Timesheet>& ranks,
   ResultsWriter results(path, study_);
   for_each_run(true, [&](StoredRun& run) { results.add(run); });
   for (const Timesheet& times : ranks) results.add_rank(times);
-  for_each_open_entry(*this, [&](Extent extent) { results.add_checkpoint(read(extent)); });
+  for (const auto& [number, run] : open_) {
+    for (const Extent extent : run.entries()) results.add_checkpoint(read(extent));
+  }
   results.commit(may_replace);
 }
 

@@ -24,6 +24,7 @@ void StudyHeader::fields(Archive& archive) {
   archive("toml", toml);
   archive("runs", runs);
   archive("study_runs", study_runs);
+  archive("holds_results", holds_results);
 }
 
 }  // namespace skerry

@@ -39,6 +39,10 @@ Vault::Vault(Destination destination)
              journal_path(output()).string());
     }
     if (!destination_.resume) stored_journal_.reset();
+    if (stored_journal_ && stored_journal_->study().holds_results != destination_.holds_results) {
+      refuse("the unfinished job of {} is one of `skerry {}`", output().string(),
+             destination_.holds_results ? "fit" : "run");
+    }
     if (!destination_.resume || stored_journal_ || !fs::exists(output())) return;
     if (destination_.holds_results) stored_results_.emplace(output());
     finished_before_ = !stored_results_ || stored_results_->complete();
@@ -79,7 +83,8 @@ std::optional<StudyHeader> Vault::stored_study() const {
   return std::nullopt;
 }
 
-void Vault::begin(const StudyHeader& study) {
+void Vault::begin(StudyHeader study) {
+  study.holds_results = destination_.holds_results;
   const auto fill = [&](File file) {
     if (stored_journal_) return stored_journal_->copy_to(std::move(file));
     Ledger ledger(study, std::move(file));
@@ -93,6 +98,7 @@ void Vault::begin(const StudyHeader& study) {
   }
   stored_journal_.reset();
   stored_results_.reset();
+  origin_ = now() - ledger_->seconds();
 }
 
 // The new file is locked before it takes the journal's name, so the claim has no gap.
@@ -116,6 +122,7 @@ void Vault::checkpoint() {
   } else if (ledger_->mostly_outdated()) {
     replace_journal(copy);
   }
+  ledger_->add(entry_of(Entry::Kind::kSeconds, 0, 0, seconds()));
   ledger_->journal().sync();
   if (!destination_.holds_results || finished_before_) return;
   ledger_->publish(output(), {}, may_replace_);

@@ -203,14 +203,14 @@ std::optional<Fit> run_fit(Session& session, Job& job, Settings settings) {
   if (job.finished_before()) {
     if (session.is_root()) fit = Fit{read_model(output), read_fit_report(output)};
   } else {
-    const double start = now();
     const std::vector<RunRecord> searches = job.run(plans);
     std::vector<Trial> trials;
     for (const Bytes& bytes :
          job.map(contest->trials(), [&](Index t) { return to_bytes(trainer.run(t, searches)); })) {
       trials.push_back(from_bytes<Trial>(bytes));
     }
-    const double seconds = now() - start;
+    double seconds = 0.0;
+    job.with_vault([&](Vault& vault) { seconds = vault.seconds(); });
     if (session.is_root()) {
       fit = judge(*contest, std::move(trials));
       fit->report.seconds = seconds;

@@ -59,10 +59,6 @@ TableOptions read_table_options(const Settings& settings) {
           settings.text("decimal").value_or("")};
 }
 
-bool is_fit_study(const std::string& toml) {
-  return ('\n' + toml).find(std::string("\n") + kTablesChecksum + " =") != std::string::npos;
-}
-
 const Options& fit_options() {
   static const Options options = under_headings({
       {"Table", data_options()},

@@ -91,7 +91,7 @@ void Job::run(const Runs& runs) {
   const auto fabric =
       placement.team_size > 1 ? world.split(placement.team) : std::make_unique<Fabric>();
   Sharer sharer(world, placement.pool, [&](Origin origin, const Batch& batch) {
-    station_->evaluate(*station_->open(runs.plan(origin.run).problem), origin, batch, kInfinity);
+    station_->evaluate(*station_->open(runs.plan(origin.run)), origin, batch, kInfinity);
   });
   const bool sharing = placement.pool.has_spare_ranks();
   if (placement.team) Team(session_, *station_, *fabric, sharing ? &sharer : nullptr, runs).work();

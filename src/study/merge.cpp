@@ -16,12 +16,38 @@ struct ShardFile {
   bool complete;
 };
 
-ShardFile inspect(const Path& path) {
-  const ResultsReader results(path);
-  Settings study = Settings::from_toml(study_options(), results.study().toml, path.string());
+ShardFile describe(const Path& path, const StudyHeader& header, bool complete) {
+  if (!header.holds_results) refuse("{} is an unfinished fit, not a shard", path.string());
+  Settings study = Settings::from_toml(study_options(), header.toml, path.string());
   const Shard shard = read_shard(study);
   study.erase("shard");
-  return {path, study, shard, results.study().study_runs, results.complete()};
+  return {path, study, shard, header.study_runs, complete};
+}
+
+ShardFile inspect(const Path& path) {
+  if (const auto job = Ledger::beside(path)) {
+    return describe(path, job->study(), job->finished_runs() == job->study().runs);
+  }
+  const ResultsReader results(path);
+  return describe(path, results.study(), results.complete());
+}
+
+void write_joined(const std::map<Index, ShardFile>& files, const Path& output, bool may_replace) {
+  // The scratch file lies beside the output, where there is room, and loses its name at once.
+  File scratch(StagedFile(output).path(), O_RDWR, output.string());
+  const ShardFile& first = files.begin()->second;
+  Ledger ledger({first.study.to_toml(), first.study_runs, first.study_runs}, std::move(scratch));
+  std::vector<Timesheet> ranks;
+  for (const auto& [index, file] : files) {
+    if (const auto job = Ledger::beside(file.path)) {
+      ledger.import(*job);
+      continue;
+    }
+    ResultsReader results(file.path);
+    ledger.import(results);
+    for (const Timesheet& times : results.ranks()) ranks.push_back(times);
+  }
+  ledger.publish(output, ranks, may_replace);
 }
 
 void check_match(const ShardFile& first, const ShardFile& other) {
@@ -72,16 +98,8 @@ std::string merge_shards(const std::vector<Path>& shards, const Path& output, bo
   std::string gaps = describe_gaps(files, first.shard.count);
   if (!gaps.empty() && !partial) refuse("{}; add --partial to join what there is", gaps);
 
-  const StagedFile scratch(output);  // beside the output, where there is room for it
-  Ledger ledger({first.study.to_toml(), first.study_runs, first.study_runs},
-                File(scratch.path(), O_RDWR, output.string()));
-  std::vector<Timesheet> ranks;
-  for (const auto& [index, file] : files) {
-    ResultsReader results(file.path);
-    ledger.import(results);
-    for (const Timesheet& times : results.ranks()) ranks.push_back(times);
-  }
-  ledger.publish(output, ranks, overwrite);
+  Vault vault({output, false, overwrite});
+  vault.finish([&](const Path& path, bool may_replace) { write_joined(files, path, may_replace); });
   return gaps;
 }
 

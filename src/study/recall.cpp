@@ -10,8 +10,20 @@ Bytes Recall::key(std::span<const double> x, Index number) const {
   return bytes;
 }
 
-void Recall::remember(const LoggedEvaluation& evaluation) {
-  known_.try_emplace(key(evaluation.x, evaluation.number), evaluation.outputs);
+void Recall::remember(const Entry& entry) {
+  if (entry.kind == Entry::Kind::kClock) {
+    const auto reading = from_bytes<ClockReading>(entry.payload);
+    times_[reading.generation] = reading.seconds;
+    return;
+  }
+  for (const auto& evaluation : from_bytes<std::vector<LoggedEvaluation>>(entry.payload)) {
+    known_.try_emplace(key(evaluation.x, evaluation.number), evaluation.outputs);
+  }
+}
+
+std::optional<double> Recall::recall_time(Index generation) {
+  const auto found = times_.find(generation);
+  return found == times_.end() ? std::nullopt : std::optional(found->second);
 }
 
 Index Recall::evaluate(const Batch& batch, double deadline) {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "skerry/core/problem.hpp"
+#include "skerry/store/journal.hpp"
 #include "skerry/store/results.hpp"
 
 namespace skerry {
@@ -16,11 +17,16 @@ class Recall final : public Route {
         learns_(problem.kind == Problem::Kind::kProgram && !problem.noisy),
         missed_(problem.space.dimension(), 0) {}
 
-  void remember(const LoggedEvaluation& evaluation);
+  // Journalled evaluations, or a reading of the clock.
+  void remember(const Entry& entry);
   // Whether it could ever answer anything.
-  bool useful() const { return learns_ || !known_.empty(); }
+  bool useful() const { return learns_ || !known_.empty() || !times_.empty(); }
 
   Index evaluate(const Batch& batch, double deadline) override;
+  void note_time(Index generation, double seconds) override {
+    next_.note_time(generation, seconds);
+  }
+  std::optional<double> recall_time(Index generation) override;
 
  private:
   using Outputs = std::vector<double>;
@@ -30,6 +36,7 @@ class Recall final : public Route {
   Route& next_;
   bool learns_;  // if not, an entry answers only the very evaluation that it recorded
   std::unordered_map<Bytes, Outputs> known_;
+  std::unordered_map<Index, double> times_;
 
   std::vector<Outputs*> answers_;
   Points missed_;

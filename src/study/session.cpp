@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -28,6 +29,11 @@ void catch_signals() {
   // With a handler, a write past the file-size limit fails like one to a full disk.
   action.sa_handler = [](int) {};
   sigaction(SIGXFSZ, &action, nullptr);
+  // Ctrl-C also ends the `tee` that reads us, and that must not end us before we have saved.
+  action.sa_handler = [](int) {
+    if (caught_signal == 0) _exit(128 + SIGPIPE);
+  };
+  sigaction(SIGPIPE, &action, nullptr);
 }
 
 // Signals would cut short a sleep or a read inside the user's objective.
@@ -49,6 +55,19 @@ void give_threads_a_main_stack() {
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
 }
+
+// We only ever leave by _exit, so a call of exit() is the objective's, as from Fortran's STOP. It
+// destroys the calling thread's own objects first, while everything else is still whole.
+struct ExitTrap {
+  Supervisor& supervisor;
+
+  ~ExitTrap() {
+    supervisor.command_ended({Notice::Kind::kFailed, kFailed,
+                              "the objective ended the process, by exit or STOP; have it return "
+                              "NaN for such a point, or run it as a worker"});
+    Session::wait_for_the_end();
+  }
+};
 
 Notice outcome_of(const std::function<void()>& command) {
   try {
@@ -78,6 +97,7 @@ void Session::run(Console& console, const std::function<void()>& command) {
   give_threads_a_main_stack();
   std::thread([&] {
     block_signals_on_this_thread();
+    thread_local const ExitTrap trap{supervisor};
     supervisor.watch(current_activity);
     const Notice ending = outcome_of(command);
     const Doing doing(Activity::kWaiting);

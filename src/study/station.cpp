@@ -15,8 +15,12 @@ constexpr std::size_t kMostOpen = 8;
 constexpr double kProgramPiece = 0.002;
 constexpr double kLibraryPiece = 0.1;
 
-constexpr double kWorthJournalling = 0.005;  // a point
-constexpr double kWorthSharing = 0.01;       // a batch
+// A library's points are journalled if its epochs are too long for a stopping job to wait for, but
+// never so quick that writing them would show.
+constexpr double kLongEpoch = 0.15;
+constexpr Interval kWorthJournalling{20e-6, 0.005};  // seconds a point
+
+constexpr double kWorthSharing = 0.01;  // seconds a batch
 
 // Reading the clock would show beside a batch this quick, so only some of them are timed.
 constexpr double kQuickBatch = 20e-6;
@@ -45,6 +49,21 @@ std::shared_ptr<OpenProblem> Station::open(const std::shared_ptr<const Problem>&
     open_.push_front(std::make_shared<OpenProblem>(OpenProblem{problem, problem->open()}));
   }
   return open_.front();
+}
+
+std::shared_ptr<OpenProblem> Station::open(const RunPlan& plan) {
+  auto opened = open(plan.problem);
+  if (plan.problem->kind == Problem::Kind::kProgram) return opened;
+  const Layout& layout = plan.layout;
+  const double points_in_epoch = static_cast<double>(layout.islands * layout.role(0).cost) *
+                                 static_cast<double>(layout.interval);
+  opened->worth_journalling =
+      std::clamp(kLongEpoch / points_in_epoch, kWorthJournalling.low, kWorthJournalling.high);
+  return opened;
+}
+
+void Station::journal(Bytes entries) {
+  if (!entries.empty()) ask_office(session_, {.entries = std::move(entries)});
 }
 
 Index Station::evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline) {
@@ -90,15 +109,11 @@ void Station::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
   // The signal that is stopping us may be what made it fail, and then it must not count.
   if (Session::signalled() && any_failed(problem, piece)) Session::wait_for_the_end();
 
-  Request request;
-  if (program || open.seconds_per_point >= kWorthJournalling) {
-    request.entries = log_entry(problem, origin, piece);
-  }
+  Bytes entries = open.is_journalled() ? log_entry(problem, origin, piece) : Bytes();
   if (first && any_failed(problem, piece.slice(0, 1))) {
-    Entry{Entry::Kind::kFailure, origin.run, 0, describe_failure(outcomes_[0])}.append_to(
-        request.entries);
+    Entry{Entry::Kind::kFailure, origin.run, 0, describe_failure(outcomes_[0])}.append_to(entries);
   }
-  if (!request.entries.empty()) ask_office(session_, request);
+  journal(std::move(entries));
 }
 
 Bytes Station::log_entry(const Problem& problem, Origin origin, const Batch& piece) {
@@ -129,6 +144,12 @@ Index StationRoute::evaluate(const Batch& batch, double deadline) {
   const auto [evaluated, seconds] = sharer_->share(origin_, batch, deadline);
   open_.seconds_per_point = std::max(seconds, 1e-9) / static_cast<double>(evaluated);
   return evaluated;
+}
+
+void StationRoute::note_time(Index generation, double seconds) {
+  if (!open_.is_journalled()) return;
+  station_.journal(entry_of(Entry::Kind::kClock, origin_.run, origin_.island,
+                            ClockReading{generation, seconds}));
 }
 
 }  // namespace skerry

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "skerry/core/problem.hpp"
+#include "skerry/islands/plan.hpp"
 #include "skerry/parallel/sharing.hpp"
 #include "skerry/study/session.hpp"
 
@@ -15,11 +15,9 @@ struct OpenProblem {
   double seconds_per_point = kInfinity;  // until measured
   Index piece = 1;                       // the most points that one call gets
   Index untimed_calls = 0;
+  double worth_journalling = 0.0;  // seconds a point
 
-  // Whether it is known to be a library so quick that nothing of it is journalled.
-  bool is_quick() const {
-    return problem->kind == Problem::Kind::kLibrary && seconds_per_point < 1e-5;
-  }
+  bool is_journalled() const { return seconds_per_point >= worth_journalling; }
 };
 
 // Where a rank evaluates the user's objectives. Slow batches are cut into pieces, so that a time
@@ -30,10 +28,12 @@ class Station {
 
   // The last few stay open, so a worker starts once however many runs it serves.
   std::shared_ptr<OpenProblem> open(const std::shared_ptr<const Problem>& problem);
+  std::shared_ptr<OpenProblem> open(const RunPlan& plan);
   void close_all() { open_.clear(); }
 
   // As Route::evaluate.
   Index evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline);
+  void journal(Bytes entries);
 
  private:
   void evaluate_piece(OpenProblem& open, Origin origin, Batch piece);
@@ -52,6 +52,7 @@ class StationRoute final : public Route {
       : station_(station), open_(open), origin_(origin), sharer_(sharer) {}
 
   Index evaluate(const Batch& batch, double deadline) override;
+  void note_time(Index generation, double seconds) override;
 
  private:
   Station& station_;

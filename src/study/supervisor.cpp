@@ -183,19 +183,24 @@ void Supervisor::stop_for_signal() {
     halt_all(resumable ? kCheckpointed : 128 + signal_);
   }
   office.vault->suspend();
-  console_.interrupted(*office.vault);
+  console_.cut_short(office.vault->ledger());
+  console_.suspended(office.vault->output());
   halt_all(kCheckpointed);
 }
 
 void Supervisor::stop_for_failure(const Notice& failure) {
   Office& office = session_.office();
   office.mutex.lock();  // for good
+  const bool has_work = office.at_work() && office.vault->ledger().has_work();
+  try {
+    if (has_work && failure.number == kFailed) console_.cut_short(office.vault->ledger());
+  } catch (const std::exception& error) {
+    console_.note(error.what());
+  }
   console_.note(failure.message);
-  if (office.vault && !office.vault->finished()) {
-    office.vault->abandon();
-    if (office.at_work() && office.vault->ledger().has_work() && !office.vault->output().empty()) {
-      console_.note("the work so far is kept; add --resume to continue");
-    }
+  if (office.vault && !office.vault->finished()) office.vault->abandon();
+  if (has_work && !office.vault->output().empty()) {
+    console_.note("the work so far is kept; add --resume to continue");
   }
   halt_all(failure.number);
 }

@@ -21,7 +21,7 @@ class Routes {
         station_(station),
         sharer_(sharer),
         ticket_(ticket),
-        open_(station.open(plan.problem)),
+        open_(station.open(plan)),
         direct_(*open_->objective) {}
 
   Route& of(Index island) {
@@ -48,10 +48,8 @@ class Routes {
       const Entry entry = pop_entry(rest);
       if (entry.kind == Kind::kIsland) {
         states_[island] = entry.payload;
-        continue;
-      }
-      for (const auto& evaluation : from_bytes<std::vector<LoggedEvaluation>>(entry.payload)) {
-        recall.remember(evaluation);
+      } else {
+        recall.remember(entry);
       }
     }
   }
@@ -105,7 +103,7 @@ std::optional<Ticket> Team::draw_ticket() {
 void Team::announce(Index run) {
   const RunPlan plan = runs_.plan(run);
   if (plan.problem->kind == Problem::Kind::kFormula) return;
-  if (station_.open(plan.problem)->is_quick()) return;
+  if (!station_.open(plan)->is_journalled()) return;
   entries_ += entry_of(Kind::kSnapshot, run, 0, describe(plan));
   report_progress(run, plan, {}, 0.0);
   ask({Request::Want::kReceipt});
@@ -117,8 +115,11 @@ void Team::run(Ticket ticket) {
   Archipelago islands(plan, fabric_, [&routes](Index k) -> Route& { return routes.of(k); });
   routes.load_states(islands);
 
+  const std::function<bool()> asked_to_save = [this] {
+    return leads() && session_.snapshot_calls() != snapshots_served_;
+  };
   while (true) {
-    const bool saving = islands.advance(leads() && session_.snapshot_calls() != snapshots_served_);
+    const bool saving = islands.advance(asked_to_save);
     if (islands.stopped()) break;
     if (saving) save_snapshot(ticket.run, islands);
     if (leads() && session_.progress_calls() != progress_served_) {

@@ -213,7 +213,7 @@ def test_an_interrupted_fit_resumes_to_the_same_model(skerry, flags):
     assert process.returncode == 75
     assert "unfinished" in skerry("show m.h5").stdout
     progress = skerry.json("show m.h5")
-    assert progress["done"] < progress["tasks"]
+    assert progress["finished_tasks"] < progress["tasks"]
     assert "checksum" in skerry.refusal(f"{fit} --output m.h5 --resume --missing 253.32")
     resumed = skerry.json(f"{fit} --output m.h5 --resume", ranks=2)
     assert model_bits(skerry.folder / "m.h5") == model_bits(skerry.folder / "whole.h5")

@@ -11,14 +11,14 @@ import h5py
 import pytest
 
 from support import sleepy
-from support.program import algorithms, differences, kill_session, messages, wait_until
+from support.program import ROOT, algorithms, differences, kill_session, messages, wait_until
 
 LOGGED = {"SLEEPY_LOG": "log"}
 ENDLESS = "run --problem rastrigin --algorithm etlbo --evaluations 1e14"
 
 
 def await_work(skerry, name="r.h5"):
-    wait_until(lambda: "best" in skerry(f"show {name}", status=None).stdout)
+    wait_until(lambda: ", best " in skerry(f"show {name}", status=None).stdout)
 
 
 def await_evaluations(skerry, more):
@@ -115,6 +115,60 @@ def test_a_signal_does_not_wait_for_a_long_evaluation(skerry, slow_problem, numb
     assert differences(skerry.folder / "r.h5", skerry.folder / "unbroken.h5") == []
 
 
+def test_a_time_limit_and_the_best_point_carry_over_a_resume(skerry, slow_problem):
+    # The moths' schedule follows the clock, and an epoch outlasts the whole limit.
+    flags = f"{slow_problem} --plugin-argument '10 10' --algorithm mfo --time-limit 3 --output r.h5"
+    job = skerry.start(f"run {flags} --json", env=LOGGED)
+    await_evaluations(skerry, 130)
+    (before,) = json.loads(stop(job, signal.SIGTERM).stdout)["runs"]
+
+    (after,) = skerry.runs(f"{flags} --resume", env=LOGGED)
+
+    calls = len(sleepy.read_log(skerry.folder / "log"))
+    assert after["best"] <= before["best"]
+    assert calls - 12 <= after["evaluations"] <= calls <= 300 + 40 + 12
+
+
+def test_a_signal_keeps_the_quick_evaluations_of_a_long_epoch(skerry, slow_problem):
+    job = skerry.start(f"run {slow_problem} --plugin-argument '1 1' --algorithm de --islands 8 "
+                       "--json --output r.h5", env=LOGGED)
+    await_evaluations(skerry, 800)
+    (run,) = json.loads(stop(job, signal.SIGTERM).stdout)["runs"]
+    assert run["evaluations"] >= 760
+
+
+def test_a_plugin_that_ends_the_process_is_a_failure(skerry):
+    source = skerry.folder / "stop.c"
+    source.write_text("#include <stdlib.h>\nint skerry_evaluate() { exit(0); }")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", source.with_suffix(".so")], check=True)
+    result = skerry("run --problem plugin:stop.so --lower 0,0 --upper 1", ranks=2, status=1)
+    (message,) = messages(result.stderr)
+    assert "the objective ended the process" in message
+
+
+def test_a_stopped_fit_says_so_and_is_no_run(skerry):
+    flags = ("--target NOx --model elm --evaluations 1e9 --output m.h5 --json",
+             ROOT / "jobs/data/boiler.csv")
+    job = skerry.start("fit " + flags[0], flags[1])
+    wait_until(lambda: "unfinished" in skerry("show m.h5", status=None).stdout)
+    result = stop(job)
+
+    assert (result.returncode, json.loads(result.stdout)["stopped"]) == (75, "unfinished")
+    assert skerry.json("show m.h5") == json.loads(result.stdout)
+    assert "skerry fit" in skerry.refusal("run --output m.h5 --resume")
+
+
+def test_merge_reads_a_killed_shard_and_spares_its_journal(skerry):
+    job = skerry.start("run --problem sphere --algorithm de --runs 1000000 --shard 1/2 --output 1.h5")
+    wait_until(lambda: "median" in skerry("show 1.h5", status=None).stdout)
+    kill_session(job)
+
+    assert "shard 1 (1.h5) is unfinished" in skerry.refusal("merge 1.h5 --output m.h5")
+    skerry("merge 1.h5 --output m.h5 --partial")
+    assert skerry.json("show m.h5") == skerry.json("show 1.h5")
+    assert "unfinished job" in skerry.refusal("merge m.h5 --output 1.h5 --partial")
+
+
 def test_a_resume_with_other_settings_is_refused_by_name(skerry):
     job = skerry.start(f"{ENDLESS} --lower -4 --output r.h5")
     await_work(skerry)
@@ -182,6 +236,7 @@ def test_a_full_disk_leaves_the_last_good_file(skerry, limit):
     result = skerry(f"{flags} --output r.h5 --overwrite", status=1, preexec_fn=fill_disk)
 
     assert "cannot write r.h5" in messages(result.stderr)[0]
+    assert "best" in result.stdout
     assert (skerry.folder / "r.h5").read_bytes() == good
     skerry(f"{flags} --output r.h5 --resume")
     skerry(f"{flags} --output unbroken.h5")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "skerry/core/points.hpp"
@@ -55,6 +56,11 @@ class Route {
   virtual ~Route() = default;
   // Returns how many leading points were evaluated: all, unless `deadline` (see now()) passed.
   virtual Index evaluate(const Batch& batch, double deadline) = 0;
+
+  // Under a time limit the clock steers a search, so a route that replays evaluations after a
+  // resume also replays the seconds at which each generation began.
+  virtual void note_time(Index /*generation*/, double /*seconds*/) {}
+  virtual std::optional<double> recall_time(Index /*generation*/) { return std::nullopt; }
 };
 
 class DirectRoute final : public Route {

@@ -25,13 +25,13 @@ class Archipelago {
   // route_of(island) must outlive this.
   Archipelago(const RunPlan& plan, Fabric& fabric, const std::function<Route&(Index)>& route_of);
 
-  // Runs the next epoch, on all ranks together. Returns whether any of them raised its flag, which
-  // lets them agree to save themselves at the same epoch.
-  bool advance(bool flag = false);
+  // Runs the next epoch, on all ranks together. Returns whether any of them raised its flag by its
+  // end, which lets them agree to save themselves at the same epoch.
+  bool advance(const std::function<bool()>& flag = {});
 
   bool stopped() const { return !stopped_.empty(); }
   const Standing& standing() const { return standing_; }
-  double seconds() const { return now() - origin_; }
+  double seconds() const { return islands_.front().seconds(); }
 
   // On all ranks together; rank 0's result is the whole one.
   RunRecord record();
@@ -61,7 +61,6 @@ class Archipelago {
   Fabric& fabric_;
   Blocks blocks_;
   Index first_;
-  double origin_;
   News news_;
   std::deque<Island> islands_;
   Exchange exchange_;

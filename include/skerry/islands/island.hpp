@@ -28,6 +28,7 @@ class Island {
 
   // When the run began on this rank's clock, counting the time spent before any resume.
   void set_origin(double origin);
+  double seconds() const { return now() - origin_; }
 
   // Generation 0: the user's starting points that fall to this island, then the algorithm's start.
   void start();
@@ -55,10 +56,13 @@ class Island {
 
  private:
   Population evaluate_starting_points();
-  void update_schedule();
+  bool reached_a_count_or_target() const;
+  std::optional<double> time_used();
+  void update_schedule(double time_used);
   TraceRow trace_row();
 
   const RunPlan& plan_;
+  Route& route_;
   Index index_;
   Score target_;
   double origin_ = 0.0;

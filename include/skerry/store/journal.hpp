@@ -18,10 +18,12 @@ struct Entry {
     kIsland = 3,       // an island's saved state, which counts once a snapshot follows
     kSnapshot = 4,     // RunRecord of an unfinished run, as of the island states before it
     kEvaluations = 5,  // LoggedEvaluations of an outside program, kept in the results
-    kReplay = 6,       // LoggedEvaluations of a slow library, kept until their run ends
+    kReplay = 6,       // LoggedEvaluations of a slow library, kept until a snapshot covers them
     kProgress = 7,     // RunProgress
     kFailure = 8,      // the text of a first failure
     kTask = 9,         // the result of a fit's task, which is numbered like a run
+    kClock = 10,       // ClockReading of an island under a time limit
+    kSeconds = 11,     // the time that the job has run for
   };
 
   Kind kind;
@@ -32,6 +34,12 @@ struct Entry {
   // With a header and a checksum.
   void append_to(Bytes& out) const;
   Index encoded_size() const;
+};
+
+// The seconds into its run at which an island began a generation.
+struct ClockReading {
+  Index generation;
+  double seconds;
 };
 
 template <class T>

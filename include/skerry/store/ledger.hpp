@@ -3,26 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "skerry/core/score.hpp"
-#include "skerry/store/journal.hpp"
-#include "skerry/store/results.hpp"
+#include "skerry/store/open_run.hpp"
 
 namespace skerry {
-
-// How far an unfinished run has come.
-struct RunProgress {
-  Index evaluations = 0;
-  double best = kNaN;
-  double violation = kNaN;
-  double share = 0.0;  // of the limit that will end it
-  double budget = kInfinity;
-};
-
-// Where an entry lies in the journal.
-struct Extent {
-  Index offset = 0;
-  Index length = 0;
-};
 
 // Everything that a job has achieved, in an append-only journal, with an index in memory. A kill
 // can only cut the last entry short, and that one is then ignored.
@@ -32,11 +15,14 @@ class Ledger {
   Ledger(const StudyHeader& study, File journal);
   // The job in this journal, or nothing if it has not even its first entry.
   static std::optional<Ledger> from_journal(File journal);
+  // The job, running or killed, whose journal lies beside this output. It is ahead of the output.
+  static std::optional<Ledger> beside(const Path& output);
 
   // Appends encoded entries.
   void add(std::string_view entries);
   // Appends the runs of a results file, none of which may be here already.
   void import(ResultsReader& results);
+  void import(const Ledger& other);
 
   // The same job in another, empty file, with only the entries that still matter.
   Ledger copy_to(File journal) const;
@@ -52,6 +38,8 @@ class Ledger {
   bool begun(Index run) const;
   bool has_work() const;
   const std::string& first_failure() const { return first_failure_; }
+  // That the job had run for, over all its launches, at its last checkpoint.
+  double seconds() const { return seconds_; }
   std::vector<RunProgress> progress() const;
 
   // The record of a finished run.
@@ -65,30 +53,11 @@ class Ledger {
   void publish(const Path& path, const std::vector<Timesheet>& ranks, bool may_replace) const;
 
  private:
-  struct Open {
-    std::map<Index, Extent> islands;
-    std::map<Index, Extent> next_islands;  // written, but with no snapshot after them yet
-    Extent snapshot;
-    bool maximize = false;
-    std::multimap<Index, Extent> replay;
-    RunProgress reported;
-    // The logs are often ahead of the snapshot.
-    Index logged = 0;
-    Index logged_failures = 0;
-    std::optional<LoggedEvaluation> best_logged;
-
-    void take(const Entry& entry, Extent extent);
-    Score best_logged_score() const;
-  };
-
   Ledger() = default;
   // Takes note of the entry at the journal's end.
   void index(const Entry& entry);
   Bytes read(Extent extent) const { return journal_.read(extent.offset, extent.length); }
-  RunRecord unfinished_record(const Open& run) const;
   std::vector<LoggedEvaluation> evaluations(Index run) const;
-  template <class Self, class Visit>
-  static void for_each_open_entry(Self& self, Visit visit);
 
   File journal_;
   Index end_ = 0;
@@ -97,9 +66,10 @@ class Ledger {
   StudyHeader study_;
   std::vector<Extent> finished_;
   Index finished_count_ = 0;
-  std::map<Index, Open> open_;
+  std::map<Index, OpenRun> open_;
   std::multimap<std::pair<Index, Index>, Extent> logs_;  // by run and island
   std::string first_failure_;
+  double seconds_ = 0.0;
 };
 
 }  // namespace skerry

@@ -36,9 +36,10 @@ struct StoredRun {
 
 // What a file holds besides its runs.
 struct StudyHeader {
-  std::string toml;      // the resolved settings
-  Index runs = 0;        // that this file is to hold; 0 if not known beforehand
-  Index study_runs = 0;  // in the whole study, of which this file may be a shard
+  std::string toml;           // the resolved settings
+  Index runs = 0;             // that this file is to hold; 0 if not known beforehand
+  Index study_runs = 0;       // in the whole study, of which this file may be a shard
+  bool holds_results = true;  // false for a fit
 
   void fields(Archive& archive);
 };

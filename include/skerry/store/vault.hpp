@@ -29,9 +29,11 @@ class Vault {
   bool finished_before() const { return finished_before_; }
 
   // Starts the job or continues the stored one. Nothing on the disk is changed before this.
-  void begin(const StudyHeader& study);
+  void begin(StudyHeader study);
   bool begun() const { return ledger_.has_value(); }
   Ledger& ledger() { return *ledger_; }
+  // Since the job began, counting earlier launches up to their last checkpoints.
+  double seconds() const { return now() - origin_; }
 
   void checkpoint();
   // The last checkpoint of a job that is stopping. If it is in the output, the journal goes.
@@ -55,6 +57,7 @@ class Vault {
   std::optional<Ledger> stored_journal_;
   std::optional<ResultsReader> stored_results_;
   std::optional<Ledger> ledger_;
+  double origin_ = 0.0;
   bool may_replace_;
   bool finished_before_ = false;
   bool finished_ = false;

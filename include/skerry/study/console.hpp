@@ -14,8 +14,10 @@ class Console {
   // Several times a second.
   virtual void progress(const Ledger& ledger) = 0;
   virtual void note(const std::string& message) = 0;
-  // A signal has stopped the job, which is saved.
-  virtual void interrupted(Vault& vault) = 0;
+  // The job is ending unfinished, with these results. It may be that they cannot be saved.
+  virtual void cut_short(const Ledger& ledger) = 0;
+  // A signal has stopped the job, which is saved under this name.
+  virtual void suspended(const Path& output) = 0;
 };
 
 }  // namespace skerry

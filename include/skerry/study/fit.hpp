@@ -18,8 +18,6 @@ const Options& fit_options();
 
 // The setting in which a fit records its tables.
 inline constexpr const char* kTablesChecksum = "checksum-of-the-tables";
-// Whether a job's recorded settings are those of a fit.
-bool is_fit_study(const std::string& toml);
 
 // The names that --model accepts, with a line on each.
 const std::vector<std::pair<std::string, std::string>>& model_catalogue();
