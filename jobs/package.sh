@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 jobs/install.sh package
-SKERRY_BUILD_DIR=build-package
+SKERRY_BUILD_DIR="build-package"
 source jobs/common.sh
 build_skerry -DSKERRY_ARCH="${1:-x86-64-v3}" -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_SKIP_INSTALL_RPATH=ON
 cpack --config "$build/CPackConfig.cmake" -B "$build"

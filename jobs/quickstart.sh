@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds build/bin/skerry, and runs a search, a fit and a report.
+# jobs/quickstart.sh [CMAKE OPTION...]
+# Installs what is missing, builds build/bin/skerry, and runs a search, a study, a fit and a report.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 jobs/install.sh analysis
 source jobs/common.sh
-build_skerry
+build_skerry "$@"
 
 # Open MPI refuses root, more ranks than cores, and a machine with no network, unless told otherwise.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

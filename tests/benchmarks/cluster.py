@@ -62,7 +62,8 @@ def studies(skerry):
         times.append(wall_time(skerry, f"{flags} --evaluations 2000 --runs {runs} "
                                        "--checkpoint-interval 1"))
         peak = subprocess.run(
-            [sys.executable, "-c", "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
+            [sys.executable, "-c",
+             "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
              "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)", program.PROGRAM,
              *flags.split(), "--evaluations", "2000", "--runs", str(runs)],
             cwd=skerry.folder, capture_output=True, text=True, check=True).stdout.split()[-1]
@@ -72,8 +73,8 @@ def studies(skerry):
 
 def checkpoints(skerry):
     """The cost of one, from a run that takes many, on one core."""
-    flags = ("run --problem rastrigin --dimension 1000 --algorithm de --islands 16 --population 100 "
-             "--generations 1500 --output c.h5 --overwrite --checkpoint-interval")
+    flags = ("run --problem rastrigin --dimension 1000 --algorithm de --islands 16 "
+             "--population 100 --generations 1500 --output c.h5 --overwrite --checkpoint-interval")
     plain, often = (min(wall_time(skerry, f"{flags} {interval}", ranks=1, env=PINNED)
                         for _ in range(3)) for interval in (1e6, 0.2))
     each = (often - plain) / (plain / 0.2)
@@ -132,7 +133,8 @@ def traffic(skerry):
 
 def start(skerry):
     flags = "run --problem sphere --algorithm de --evaluations 100"
-    for name, more, ranks in [("alone", "", None), ("alone, with a file", "--output t.h5 --overwrite", None),
+    for name, more, ranks in [("alone", "", None),
+                              ("alone, with a file", "--output t.h5 --overwrite", None),
                               ("resuming a finished file", "--output t.h5 --resume", None),
                               ("mpirun -np 2", "", 2)]:
         times = [wall_time(skerry, f"{flags} {more}", ranks=ranks) for _ in range(11)]

@@ -59,7 +59,8 @@ def test_runs_differ_from_each_other_and_repeat_exactly(skerry):
 def test_a_study_covers_every_combination_in_order(skerry):
     runs = skerry.runs("--problem sphere,bbob:2-3 --dimension 2,3 --instance 4,6 --runs 2 "
                        "--algorithm tlbo,de --evaluations 50")
-    assert [(r["problem"], r["dimension"], r["instance"], r["algorithm"], r["seed"]) for r in runs] == [
+    keys = ("problem", "dimension", "instance", "algorithm", "seed")
+    assert [tuple(run[key] for key in keys) for run in runs] == [
         (p, d, i, a, s) for p in ("sphere", "bbob:2", "bbob:3") for d in (2, 3) for i in (4, 6)
         for a in ("tlbo", "de") for s in (1, 2)]
 

@@ -10,8 +10,8 @@ from support.program import BUILD, ENVIRONMENT, ROOT
 
 
 def run(*command, **options):
-    result = subprocess.run([str(word) for word in command], env=ENVIRONMENT, text=True, timeout=300,
-                            stdin=subprocess.DEVNULL, capture_output=True, check=False, **options)
+    result = subprocess.run([str(word) for word in command], env=ENVIRONMENT, text=True,
+                            stdin=subprocess.DEVNULL, capture_output=True, timeout=300, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -60,7 +60,7 @@ def test_a_program_adds_its_own_algorithm(outside_programs):
 def test_an_exception_on_one_rank_reaches_them_all():
     lines = sorted(run("mpirun", "-np", 3, BUILD / "bin/throwing_objective").splitlines())
     assert lines[1] == "1: the model broke"
-    assert [line[3:] for line in lines[::2]] == ["the objective threw an exception on another rank"] * 2
+    assert lines[::2] == [f"{n}: the objective threw an exception on another rank" for n in (0, 2)]
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the check is for x86")

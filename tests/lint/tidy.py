@@ -19,7 +19,8 @@ def fingerprint(entry):
     """Of the tool, the flags, and the file with every header of ours that it includes."""
     words = shlex.split(entry["command"])
     flags = [w for w in words[:words.index("-o")] if w != "-Werror"]
-    rule = subprocess.check_output([*flags, "-MM", entry["file"]], cwd=entry["directory"], text=True)
+    rule = subprocess.check_output([*flags, "-MM", entry["file"]], cwd=entry["directory"],
+                                   text=True)
     digest = hashlib.sha256(TOOL)
     digest.update(" ".join(flags).replace(entry["directory"], "").replace(str(ROOT), "").encode())
     for name in shlex.split(rule.replace("\\\n", " "))[1:]:

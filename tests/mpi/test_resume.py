@@ -159,7 +159,7 @@ def test_a_stopped_fit_says_so_and_is_no_run(skerry):
 
 
 def test_merge_reads_a_killed_shard_and_spares_its_journal(skerry):
-    job = skerry.start("run --problem sphere --algorithm de --runs 1000000 --shard 1/2 --output 1.h5")
+    job = skerry.start("run --problem sphere --algorithm de --runs 1e6 --shard 1/2 --output 1.h5")
     wait_until(lambda: "median" in skerry("show 1.h5", status=None).stdout)
     kill_session(job)
 

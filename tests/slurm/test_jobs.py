@@ -44,7 +44,8 @@ def test_a_study(cluster, skerry, launcher):
 
 def test_an_array_and_its_merge(cluster, skerry):
     array = submit(cluster, skerry.folder, "--array=0-2", SCRIPTS / "array.sbatch", *STUDY)
-    merge = submit(cluster, skerry.folder, f"--dependency=afterok:{array}", SCRIPTS / "merge.sbatch")
+    merge = submit(cluster, skerry.folder, f"--dependency=afterok:{array}",
+                   SCRIPTS / "merge.sbatch")
     skerry("run --output alone.h5", *STUDY)
     assert_completes(cluster, skerry.folder, merge)
     assert differences(skerry.folder / "study.h5", skerry.folder / "alone.h5") == []
@@ -64,7 +65,8 @@ def test_warned_jobs_requeue_themselves_and_end_as_if_unbroken(cluster, skerry, 
     jobs = []
     for folder, launcher in zip(folders, LAUNCHERS):
         folder.mkdir()
-        jobs.append(submit(cluster, folder, "-n3", SCRIPTS / "run.sbatch", *flags, launcher=launcher))
+        jobs.append(submit(cluster, folder, "-n3", SCRIPTS / "run.sbatch", *flags,
+                           launcher=launcher))
         await_evaluations(folder, 100)
         cluster("scancel", "--batch", "--signal=USR1", jobs[-1])
     skerry("run --output unbroken.h5", *flags, ranks=8)
@@ -91,7 +93,8 @@ def test_signals_that_reach_a_simulator_are_not_logged_as_failures(cluster, sker
         'read -r x; sleep 0.3; echo >>"$SKERRY_START_DIR/calls"; echo "$x"')
     calls = skerry.folder / "calls"
     job = submit(cluster, skerry.folder, "-n3", SCRIPTS / "run.sbatch", "--problem",
-                 "command:sh f.sh", *"--dimension 1 --lower 0 --upper 1 --islands 2 --algorithm de".split())
+                 "command:sh f.sh",
+                 *"--dimension 1 --lower 0 --upper 1 --islands 2 --algorithm de".split())
     wait_until(lambda: calls.exists() and calls.stat().st_size >= 6)
     cluster("scancel", *stop, job)
     cluster.await_end(job)
