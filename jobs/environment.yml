@@ -28,6 +28,8 @@ dependencies:
   - matplotlib-base
   - numpy
   - pandas
+  - pip
   - pytest
   - pytest-xdist
   - scipy
+  - setuptools

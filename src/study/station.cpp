@@ -17,7 +17,7 @@ constexpr double kLibraryPiece = 0.1;
 
 // A library's points are journalled if its epochs are too long for a stopping job to wait for, but
 // never so quick that writing them would show.
-constexpr double kLongEpoch = 0.15;
+constexpr double kLongEpoch = 0.08;
 constexpr Interval kWorthJournalling{20e-6, 0.005};  // seconds a point
 
 constexpr double kWorthSharing = 0.01;  // seconds a batch

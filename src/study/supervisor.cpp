@@ -17,10 +17,12 @@ constexpr double kRootTick = 0.001;
 constexpr double kIdleTick = 0.005;
 constexpr double kProgressPeriod = 0.2;
 
-// How long runs get to reach the end of an epoch. mpirun kills 1 s after SIGTERM; SIGUSR1 is an
-// early warning. A run that is late resumes from its last snapshot and its journalled evaluations.
-constexpr double kPatience = 0.3;
+// How long runs get to reach the end of an epoch. One that is late resumes from its last snapshot
+// and its journalled evaluations. SIGUSR1 is an early warning, but mpirun kills its ranks 1 s after
+// SIGTERM, and from Open MPI 5 on 0.25 s after.
+constexpr double kPatience = 0.5;
 constexpr double kPatienceAfterWarning = 3.0;
+constexpr double kPatienceBeforeKill = 0.1;
 
 // Checkpoints are spaced so that writing them takes at most this share of the time.
 constexpr double kMostTimeWriting = 0.005;
@@ -116,7 +118,9 @@ void Supervisor::read(const Notice& notice) {
       if (signal_ != 0) return;
       signal_ = notice.number;
       const std::lock_guard lock(session_.office().mutex);
-      call_for_snapshots(signal_ == SIGUSR1 ? kPatienceAfterWarning : kPatience);
+      const double patience =
+          signal_ == SIGTERM && world_.launched() ? kPatienceBeforeKill : kPatience;
+      call_for_snapshots(signal_ == SIGUSR1 ? kPatienceAfterWarning : patience);
   }
 }
 

@@ -108,7 +108,8 @@ def test_a_signal_does_not_wait_for_a_long_evaluation(skerry, slow_problem, numb
         assert result.returncode == 75
         (run,) = json.loads(result.stdout)["runs"]
         assert run["stopped"] == "unfinished" and run["best"] > 0
-    assert h5py.is_hdf5(skerry.folder / "r.h5")
+        assert h5py.is_hdf5(skerry.folder / "r.h5")
+    assert skerry.json("show r.h5")["runs"][0]["evaluations"] >= 35
     (skerry.folder / "stall").unlink()
     skerry(f"{flags} --output r.h5 --resume", ranks=4)
     skerry(f"{flags} --output unbroken.h5", ranks=4)

@@ -80,7 +80,8 @@ TWO_HOSTS = """
     ip link set near up
     nsenter -t $SECOND -n -u sh -c 'hostname second; ip link set lo up
         ip address add 192.0.2.2/24 dev far; ip link set far up'
-    mpirun -H 192.0.2.1:2,192.0.2.2:2 -np 4 --mca plm_rsh_agent "$PWD/hop" "$@"
+    mpirun -H 192.0.2.1:2,192.0.2.2:2 -np 4 --map-by node --mca btl self,tcp \\
+        --mca plm_rsh_agent "$PWD/hop" "$@"
     grep near: /proc/net/dev >traffic
 """
 

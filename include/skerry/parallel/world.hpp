@@ -27,6 +27,7 @@ class World {
 
   Index rank() const { return rank_; }
   Index size() const { return size_; }
+  bool launched() const { return mpi_ != nullptr; }
   Index ranks_on_node() const { return ranks_on_node_; }
 
   // Collectives, for one thread at a time.
