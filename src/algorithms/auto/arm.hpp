@@ -29,6 +29,8 @@ class Arm {
   // The lead has passed to another arm.
   void lose_lead() { account_.leading = 0; }
 
+  void hear(const Search& search, const Lead& lead) { tactic_->hear(search, lead); }
+
   void fields(Archive& archive);
 
  private:

@@ -91,8 +91,10 @@ class Auto final : public Algorithm {
     show(search.population);
   }
 
-  void take_migrant(const Search& /*search*/, ConstRow x, Score f) override {
-    if (f < lead_.score) lead_.take(x, f);
+  void take_migrant(const Search& search, ConstRow x, Score f) override {
+    if (lead_.score <= f) return;
+    lead_.take(x, f);
+    for (Arm& arm : arms_) arm.hear(search, lead_);
   }
 
   void fields(Archive& archive) override {

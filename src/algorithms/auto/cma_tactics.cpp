@@ -11,13 +11,17 @@ constexpr double kWideSigma = 0.2;
 constexpr double kWideGrowth = 5.0;
 constexpr Index kClosingGenerations = 60;
 
+bool small_budget(const Search& search) {
+  return search.schedule.budget <= 1000 * search.dimension();
+}
+
 // The multiply-adds that a tactic may spend on models; 1e9 take about a tenth of a second. A small
 // budget suggests a slow objective, and so may a time limit with no budget.
 double model_work(const Search& search) {
   const Index n = search.dimension();
   if (search.evaluator.problem().constraints() > 0 || n > Cma::kLargestFullDimension) return 0.0;
   if (search.schedule.budget == kUnlimited) return 1e9;
-  return search.schedule.budget <= 1000 * n ? 5e9 : 1e8;
+  return small_budget(search) ? 5e9 : 1e8;
 }
 
 class CmaTactic : public Tactic {
@@ -36,6 +40,12 @@ class CmaTactic : public Tactic {
     Cma& cma = search_.cma();
     const Index size = std::max(least_size_, funds / kClosingGenerations);
     if (search_.between_generations() && 10 * size < 9 * cma.size()) cma.shrink(size);
+  }
+
+  // With little to spend, islands do better to pull together than to stay diverse.
+  void hear(const Search& search, const Lead& lead) override {
+    Cma& cma = search_.cma();
+    if (small_budget(search) && cma.size() < 2 * least_size_) cma.inject(search.box, *lead.x);
   }
 
   void bequeath(Lead& lead) override {

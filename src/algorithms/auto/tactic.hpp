@@ -55,6 +55,8 @@ class Tactic {
   virtual bool should_end(Index /*cost*/, const Lead& /*lead*/) const { return false; }
   // The run has ended, and it found the lead.
   virtual void bequeath(Lead& /*lead*/) {}
+  // Another island has bettered the lead.
+  virtual void hear(const Search& /*search*/, const Lead& /*lead*/) {}
   // Whether the run trails until near its end, and so must not be starved by others' small wins.
   virtual bool slow_starter() const { return false; }
   // Whether the run only finishes off another's find.
