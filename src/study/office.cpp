@@ -67,10 +67,9 @@ Bytes ask_office(Session& session, const Request& request) {
     return session.office().handle(0, request);
   }
   World& world = session.world();
+  world.await_sends();  // the one before, so that they cannot pile up
   world.send(0, Channel::kRequest, to_bytes(request));
-  if (request.want != Request::Want::kNothing) return world.receive(Channel::kReply).bytes;
-  world.await_sends();
-  return {};
+  return request.wants_answer() ? world.receive(Channel::kReply).bytes : Bytes();
 }
 
 }  // namespace skerry

@@ -27,6 +27,7 @@ struct Request {
   Index tickets = 0;  // for kTickets: how many, and those handed back unused
   std::vector<Ticket> unused = {};
 
+  bool wants_answer() const { return want != Want::kNothing && want != Want::kRelease; }
   void fields(Archive& archive);
 };
 

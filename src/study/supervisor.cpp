@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <thread>
@@ -11,10 +12,11 @@
 namespace skerry {
 namespace {
 
-// Seconds between looks at the messages, for a rank that others are waiting on and for any other.
-constexpr double kBrokerTick = 0.0002;
-constexpr double kRootTick = 0.001;
+// Seconds between looks at the messages. Each look takes a few microseconds from the search, so a
+// rank looks often only while others keep asking.
+constexpr double kQuickTick = 0.0002;
 constexpr double kIdleTick = 0.005;
+constexpr double kTickPerSilence = 0.1;
 constexpr double kProgressPeriod = 0.2;
 
 // How long runs get to reach the end of an epoch. One that is late resumes from its last snapshot
@@ -49,14 +51,13 @@ void Supervisor::command_ended(Notice how) {
 void Supervisor::run() {
   while (true) {
     try {
-      const bool dealing = broker_.serve();
+      if (broker_.serve()) last_request_ = now();
       pass_on_news();
       while (const auto message = world_.poll(Channel::kControl)) {
         read(from_bytes<Notice>(message->bytes));
       }
       if (session_.is_root()) direct();
-      const bool awaited = session_.is_root() && world_.size() > 1;
-      rest(dealing ? kBrokerTick : awaited ? kRootTick : kIdleTick);
+      rest(std::clamp(kTickPerSilence * (now() - last_request_), kQuickTick, kIdleTick));
     } catch (const std::exception& error) {
       tell_root({Notice::Kind::kFailed, kFailed, error.what()});
     }
@@ -149,7 +150,8 @@ void Supervisor::serve_requests() {
     if (!message) return;
     const auto request = from_bytes<Request>(message->bytes);
     Bytes answer = session_.office().handle(message->rank, request);
-    if (request.want == Request::Want::kNothing) continue;
+    if (!request.wants_answer()) continue;
+    last_request_ = now();
     world_.send(message->rank, Channel::kReply, std::move(answer));
   }
 }

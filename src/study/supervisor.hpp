@@ -65,6 +65,7 @@ class Supervisor {
   double last_sample_ = now();
   double next_progress_ = now();
 
+  double last_request_ = -kInfinity;
   Index ranks_done_ = 0;
   int signal_ = 0;
   std::optional<double> next_checkpoint_;

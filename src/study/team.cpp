@@ -10,8 +10,8 @@ namespace {
 using Kind = Entry::Kind;
 
 // Quick runs are drawn several at a time, about this much work; a hand that drags is given back.
-constexpr double kHandSeconds = 0.1;
-constexpr double kLongestHand = 0.5;
+constexpr double kHandSeconds = 0.5;
+constexpr double kLongestHand = 1.0;
 
 // The routes of one run's islands on this rank, and the states that they resume from.
 class Routes {

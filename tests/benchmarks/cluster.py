@@ -28,16 +28,18 @@ def busy(skerry):
     """The share of the ranks' time inside the objective, by the objective's own clock."""
     problem = sleepy.build(skerry.folder)
     log = skerry.folder / "log"
-    for algorithm, ranks, pace, name in [
-            ("de", 32, "20 100", "20 to 100 ms"), ("de", 64, "20 100", "20 to 100 ms"),
-            ("de", 32, "20 2000 1.5", "Pareto"), ("de", 64, "20 2000 1.5", "Pareto"),
-            ("auto", 32, "20 100", "20 to 100 ms"), ("etlbo", 32, "20 100", "20 to 100 ms")]:
+    paces = {"even": "20 100", "heavy-tailed": "20 2000 1.5"}
+    for algorithm, ranks, pace, islands, population in [
+            ("de", 32, "even", 4, 64), ("de", 64, "even", 4, 64), ("auto", 32, "even", 4, 64),
+            ("etlbo", 32, "even", 4, 64), ("de", 32, "heavy-tailed", 4, 64),
+            ("de", 64, "heavy-tailed", 4, 64), ("de", 32, "heavy-tailed", 4, 256)]:
         log.unlink(missing_ok=True)
-        skerry(f"run {problem} --plugin-argument '{pace}' --algorithm {algorithm} --islands 4 "
-               "--population 64 --evaluations 7936", ranks=ranks, env={"SLEEPY_LOG": "log"})
+        skerry(f"run {problem} --plugin-argument '{paces[pace]}' --algorithm {algorithm} "
+               f"--islands {islands} --population {population} --evaluations 7936", ranks=ranks,
+               env={"SLEEPY_LOG": "log"})
         _, starts, ends = zip(*sleepy.read_log(log))
         share = (sum(ends) - sum(starts)) / (ranks * (max(ends) - min(starts)))
-        print(f"{algorithm}, {ranks} ranks, {name}: {share:.1%} busy")
+        print(f"{algorithm}, {ranks} ranks, {islands} x {population}, {pace}: {share:.1%} busy")
 
 
 def cheap(skerry):

@@ -30,7 +30,8 @@ QuasiNewton::QuasiNewton(const Problem& problem)
   const Index n = box.dimension();
   coordinates_.resize(n);
   std::iota(coordinates_.begin(), coordinates_.end(), 0);
-  std::ranges::stable_partition(coordinates_, [&box](Index k) { return box.grain()(k) == 0.0; });
+  std::stable_partition(coordinates_.begin(), coordinates_.end(),
+                        [&box](Index k) { return box.grain()(k) == 0.0; });
   continuous_ = std::ranges::count(box.grain().coordinates(), 0.0);
   most_probed_ = std::clamp<Index>((1 << 16) / n, 1, n);
   h_ = InverseHessian(n);
