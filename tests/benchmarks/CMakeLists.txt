@@ -36,3 +36,6 @@ target_link_libraries(benchmark_hard PRIVATE skerry_islands skerry_problems CLI1
 target_include_directories(benchmark_hard PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 add_library(nist_plugin MODULE nist_plugin.cpp)
 target_include_directories(nist_plugin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
+add_executable(benchmark_library library_speed.cpp)
+target_link_libraries(benchmark_library PRIVATE skerry::skerry)

@@ -38,7 +38,8 @@ def test_show_tells_what_it_told_then(stored, name):
 
 def test_every_column_of_the_results_is_read(stored):
     stored("merge results.h5 --output copy.h5")
-    with h5py.File(stored.folder / "results.h5") as old, h5py.File(stored.folder / "copy.h5") as new:
+    folder = stored.folder
+    with h5py.File(folder / "results.h5") as old, h5py.File(folder / "copy.h5") as new:
         assert len(old["evaluations/run"]) > 100
         for table in old.values():
             for column in table.values():
@@ -47,8 +48,8 @@ def test_every_column_of_the_results_is_read(stored):
 
 def test_the_checkpoint_of_every_algorithm_resumes(stored):
     def rows(file):
-        trace = file["trace"]
-        return set(zip(*(trace[name][:] for name in ("island", "generation", "evaluations", "best"))))
+        names = ("island", "generation", "evaluations", "best")
+        return set(zip(*(file["trace"][name][:] for name in names)))
 
     (then,) = recorded(stored, "checkpoint")["runs"]
     with h5py.File(stored.folder / "checkpoint.h5") as file:
@@ -59,7 +60,7 @@ def test_the_checkpoint_of_every_algorithm_resumes(stored):
     assert 0 < then["evaluations"] < run["evaluations"] == 3_000_000
     assert run["best"] <= then["best"]
     with h5py.File(stored.folder / "checkpoint.h5") as file:
-        assert len(before - rows(file)) <= then["islands"]  # only each island's provisional last row
+        assert len(before - rows(file)) <= then["islands"]  # each island's provisional last row
 
 
 def test_the_model_predicts_what_it_did(stored):

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# tests/benchmarks/run.sh [PART...]: the figures of the manual; docs/performance.md names the parts.
+# `models` needs its public data sets in SKERRY_SHARED_DIR, and pycma is timed if Python has it.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+jobs/install.sh benchmark
+source jobs/common.sh
+build_skerry -DSKERRY_BENCHMARKS=ON
+export SKERRY_BUILD_DIR=$build
+
+(($#)) || set -- search interfaces quality objectives tables models cluster reports
+for part; do
+    printf '\n######## %s\n' "$part"
+    case $part in
+    search) "$build/bin/benchmark_search" ;;
+    interfaces) "$python" tests/benchmarks/interfaces.py ;;
+    quality) "$build/bin/benchmark_quality" && "$build/bin/benchmark_hard" ;;
+    objectives) "$build/bin/benchmark_objectives" ;;
+    tables) "$build/bin/benchmark_table" ;;
+    models)
+        if [[ -n ${SKERRY_SHARED_DIR:-} ]]; then
+            "$python" tests/benchmarks/soft_sensors.py
+        else
+            echo "Skipped: SKERRY_SHARED_DIR is not set."
+        fi
+        ;;
+    cluster) "$python" tests/benchmarks/cluster.py ;;
+    reports) "$python" tests/benchmarks/report_scale.py ;;
+    *) echo "There is no part $part; see docs/performance.md." >&2 && exit 2 ;;
+    esac
+done
