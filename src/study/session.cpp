@@ -93,7 +93,8 @@ Session::Session() {
 Session::~Session() = default;
 
 void Session::run(Console& console, const std::function<void()>& command) {
-  Supervisor supervisor(*this, console);
+  console_ = &console;
+  Supervisor supervisor(*this);
   give_threads_a_main_stack();
   std::thread([&] {
     block_signals_on_this_thread();

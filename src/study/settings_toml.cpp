@@ -123,7 +123,8 @@ class TomlReader {
       if (node.is_table()) {
         read_pairs(option, *node.as_table(), name + '.', settings);
       } else {
-        settings.set(option.name, {name + '=' + scalar_text(node, where + ": " + name)}, where);
+        settings.set(option.name,
+                     {name + '=' + scalar_text(node, fmt::format("{}: {}", where, name))}, where);
       }
     }
   }

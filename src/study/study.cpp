@@ -104,6 +104,20 @@ void adopt_stored_study(const Job& job, Settings& settings) {
   }
 }
 
+// One island for each rank spreads a slow objective's small budget thinly.
+std::string advice_on_islands(const RunPlan& plan, Index ranks) {
+  constexpr Index kEnoughForEachVariable = 300;
+  const Index each = plan.limits.evaluations / plan.layout.islands;
+  if (plan.problem->kind != Problem::Kind::kProgram || ranks < 4 ||
+      each >= kEnoughForEachVariable * plan.problem->space.box().dimension()) {
+    return "";
+  }
+  return fmt::format(
+      "each of {} islands gets only {} evaluations; --islands 1 --population {} usually finds more "
+      "with them",
+      plan.layout.islands, each, std::max(ranks, plan.layout.role(0).population));
+}
+
 }  // namespace
 
 const Options& study_options() {
@@ -147,6 +161,10 @@ StudyOutcome run_study(Session& session, Job& job, Settings settings) {
   const RunNumbers numbers = read_shard(settings).runs(grid.size());
   const Index least_islands = grid.check(job, world);
   job.begin(settings, numbers.count, grid.size());
+  if (islands_follow_ranks && !settings.flag("quiet") && session.is_root()) {
+    const std::string advice = advice_on_islands(grid.plan(0), world.size());
+    if (!advice.empty()) session.console().note(advice);
+  }
   job.run({numbers, least_islands, [&grid](Index run) { return grid.plan(run); }});
 
   std::vector<Timesheet> ranks = job.wind_down();

@@ -25,8 +25,8 @@ extern std::atomic<int> caught_signal;
 // The main thread's loop on one rank.
 class Supervisor {
  public:
-  Supervisor(Session& session, Console& console)
-      : session_(session), world_(session.world()), console_(console), broker_(world_) {}
+  explicit Supervisor(Session& session)
+      : session_(session), world_(session.world()), console_(session.console()), broker_(world_) {}
 
   // For the search thread: first to name the mark of its activity, and last to say how it ended.
   void watch(const std::atomic<Activity>& activity) { activity_ = &activity; }

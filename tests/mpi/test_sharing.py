@@ -28,6 +28,12 @@ def test_spare_ranks_take_part_and_change_nothing(skerry, slow_problem, study, r
     assert by_rank.total() == (806 if "runs" in study else 403)
 
 
+def test_a_budget_spread_thinly_over_the_ranks_is_pointed_out(skerry):
+    flags = "run --problem worker:cat --dimension 1 --lower 0 --upper 1 --evaluations 200"
+    assert "--islands 1 --population 4" in messages(skerry(flags, ranks=4).stderr)[0]
+    assert messages(skerry(f"{flags} --islands 1 --population 4", ranks=4).stderr) == []
+
+
 def test_a_time_limit_holds_while_sharing(skerry, slow_problem):
     (run,) = skerry.runs(f"{slow_problem} --plugin-argument '50 50' --algorithm de --islands 1 "
                          "--population 1000 --time-limit 0.5", ranks=3, env=LOGGED)

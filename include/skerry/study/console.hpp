@@ -6,7 +6,7 @@
 
 namespace skerry {
 
-// How a job tells its user what is happening. Called on rank 0 only, one call at a time.
+// How a job tells its user what is happening. Called on rank 0 only, by either of its threads.
 class Console {
  public:
   virtual ~Console() = default;

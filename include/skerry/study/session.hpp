@@ -31,6 +31,7 @@ class Session {
 
   World& world() { return *world_; }
   bool is_root() const { return world_->rank() == 0; }
+  Console& console() { return *console_; }
   // Rank 0's records.
   Office& office() { return *office_; }
 
@@ -47,6 +48,7 @@ class Session {
  private:
   friend class Supervisor;
 
+  Console* console_ = nullptr;
   std::unique_ptr<World> world_;
   std::unique_ptr<Office> office_;
   std::atomic<Index> snapshot_calls_ = 0;
