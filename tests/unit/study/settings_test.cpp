@@ -22,10 +22,10 @@ TEST(Settings, EqualValuesMayBeSpeltDifferently) {
 TEST(Settings, SurviveTheirOwnRecordBitForBit) {
   Random random(1);
   Settings settings = parsed("shift = true\n[[island]]\nalgorithm = 'de'\nset.f = 0.1");
-  std::vector<std::string> bounds;
-  for (int i = 0; i < 200; ++i) {
-    bounds.push_back(
-        fmt::format("{}", std::ldexp(random.normal(), static_cast<int>(random.below(600)) - 300)));
+  std::vector<std::string> bounds(200);
+  for (std::string& bound : bounds) {
+    bound =
+        fmt::format("{}", std::ldexp(random.normal(), static_cast<int>(random.below(600)) - 300));
   }
   settings.set("lower", bounds, "test");
   settings.set("problem", {"command:echo \"a\\b\" 'ü', \t\n#"}, "test");
