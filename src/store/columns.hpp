@@ -17,7 +17,7 @@ template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t,
                                   std::conditional_t<std::is_integral_v<T>, Index, T>>;
 
-struct Column {
+struct BufferedColumn {
   std::string path;
   std::variant<std::vector<double>, std::vector<Index>, std::vector<std::uint8_t>,
                std::vector<std::string>>
@@ -38,7 +38,7 @@ class ColumnsWriter {
 
   template <class DescribeRow>
   void add(DescribeRow describe) {
-    Column* column = columns_.data();
+    BufferedColumn* column = columns_.data();
     describe([&column]<class T>(std::string_view, T& value) {
       std::get<std::vector<Stored<T>>>((column++)->buffer).push_back(value);
     });
@@ -46,7 +46,7 @@ class ColumnsWriter {
   }
 
   void flush() {
-    for (Column& column : columns_) {
+    for (BufferedColumn& column : columns_) {
       std::visit(
           [&](auto& buffer) {
             file_.append(column.path, buffer);
@@ -60,7 +60,7 @@ class ColumnsWriter {
  private:
   Hdf5Writer& file_;
   std::string group_;
-  std::vector<Column> columns_;
+  std::vector<BufferedColumn> columns_;
   Index buffered_ = 0;
 };
 
@@ -77,7 +77,7 @@ class ColumnsReader {
   void peek(DescribeRow describe) {
     if (next_ >= rows_) refuse("{} is damaged: {} ends early", file_.path().string(), group_);
     if (next_ >= loaded_) load(describe);
-    const Column* column = columns_.data();
+    const BufferedColumn* column = columns_.data();
     describe([&]<class T>(std::string_view, T& value) {
       const auto& buffer = std::get<std::vector<Stored<T>>>((column++)->buffer);
       value = static_cast<T>(buffer[next_ % kBufferedRows]);
@@ -107,7 +107,7 @@ class ColumnsReader {
   Index rows_;
   Index next_ = 0;
   Index loaded_ = 0;
-  std::vector<Column> columns_;
+  std::vector<BufferedColumn> columns_;
 };
 
 }  // namespace skerry

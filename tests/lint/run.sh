@@ -12,5 +12,6 @@ git ls-files -z '*.py' | xargs -0 "$python" -m flake8
 "$python" -m mypy --strict analysis/skerry_analysis
 git ls-files -z 'src/*.py' 'jobs/*.py' | xargs -0 -n 1 "$python" -m mypy --strict
 "$python" tests/lint/layers.py
+"$python" tests/lint/names.py
 "$python" tests/lint/tidy.py "$build"
 echo "The linters found nothing."
