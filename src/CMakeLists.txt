@@ -29,12 +29,10 @@ function(add_layer name)
   list(TRANSFORM layer_USES PREPEND skerry_)
   list(TRANSFORM layer_HEADERS REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(sources)
-    add_library(skerry_${name} STATIC ${sources})
-    target_link_libraries(skerry_${name} PUBLIC ${layer_USES}
-                          PRIVATE ${layer_UNPARSED_ARGUMENTS} ${layer_HEADERS})
-    set(previous_layer ${name} PARENT_SCOPE)
-  endif()
+  add_library(skerry_${name} STATIC ${sources})
+  target_link_libraries(skerry_${name} PUBLIC ${layer_USES}
+                        PRIVATE ${layer_UNPARSED_ARGUMENTS} ${layer_HEADERS})
+  set(previous_layer ${name} PARENT_SCOPE)
 endfunction()
 
 add_layer(core HEADERS FastFloat::fast_float)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "skerry/core/problem.hpp"
 
 namespace skerry {
@@ -14,8 +12,5 @@ inline constexpr Index kMaxRotatedDimension = 2'000;
 // The noiseless BBOB function of this number (Hansen, Finck, Ros and Auger 2009), as COCO computes
 // it, on [-5, 5]^D with D >= 2. Refuses a function, dimension or instance out of range.
 Problem bbob_problem(Index function, Index dimension, Index instance);
-
-// Its usual name, such as "bent cigar".
-std::string_view bbob_summary(Index function);
 
 }  // namespace skerry

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "block.hpp"
 #include "instance.hpp"
@@ -12,7 +11,6 @@ namespace skerry::bbob {
 using Formula = std::function<void(Block&)>;
 
 struct Definition {
-  std::string_view summary;
   Formula (*make)(const Instance&);
   bool rotated = true;
   double penalty = 0.0;  // the weight of the squared distance from the box

@@ -76,6 +76,4 @@ Problem bbob_problem(Index function, Index dimension, Index instance) {
   return problem;
 }
 
-std::string_view bbob_summary(Index function) { return bbob::definition(function).summary; }
-
 }  // namespace skerry
