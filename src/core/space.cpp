@@ -8,6 +8,8 @@
 namespace skerry {
 namespace {
 
+enum Limit { kLower, kUpper, kWhole };
+
 struct Range {
   double lower;
   double upper;
@@ -23,13 +25,13 @@ Range searched_range(const Variable& v) {
 
 double nearest_whole(double x) { return std::floor(x + 0.5); }
 
+// For a choice or a logarithm.
 double decoded(const Variable& v, double x) {
   if (!v.choices.empty()) {
     const auto last = static_cast<double>(v.choices.size() - 1);
     return v.choices[static_cast<Index>(std::clamp(nearest_whole(x), 0.0, last))];
   }
-  if (v.log_scaled) x = std::exp(x);
-  return std::clamp(v.integer ? nearest_whole(x) : x, v.lower, v.upper);
+  return std::clamp(v.integer ? nearest_whole(std::exp(x)) : std::exp(x), v.lower, v.upper);
 }
 
 double encoded(const Variable& v, double value) {
@@ -40,7 +42,7 @@ double encoded(const Variable& v, double value) {
 }  // namespace
 
 Space::Space(std::vector<Variable> variables)
-    : variables_(std::move(variables)), fixed_(dimension()) {
+    : variables_(std::move(variables)), limits_(dimension(), 3) {
   std::vector<double> lower;
   std::vector<double> upper;
   std::vector<double> grain;
@@ -51,8 +53,11 @@ Space::Space(std::vector<Variable> variables)
     const bool fixed = v.lower == v.upper || range.lower == range.upper;
     const bool stepped = !v.choices.empty() || (v.integer && !v.log_scaled);
     plain_ = plain_ && !fixed && !stepped && !v.log_scaled;
-    (*fixed_)(i) = v.lower;
+    limits_[kLower](i) = v.lower;
+    limits_[kUpper](i) = v.upper;
+    limits_[kWhole](i) = v.integer ? 1.0 : 0.0;
     if (fixed) continue;
+    if (v.log_scaled || !v.choices.empty()) coded_.push_back(std::ssize(free_));
     free_.push_back(i);
     lower.push_back(range.lower);
     upper.push_back(range.upper);
@@ -110,11 +115,16 @@ std::string Space::describe(Index variable) const {
 }
 
 void Space::decode(ConstRow searched, Row point) const {
-  if (plain_) return point.copy(searched);
-  point.copy(*fixed_);
-  for (Index k = 0; k < std::ssize(free_); ++k) {
-    point(free_[k]) = decoded(variables_[free_[k]], searched(k));
+  if (std::ssize(free_) < dimension()) {
+    point.copy(limits_[kLower]);
+    for (Index k = 0; k < std::ssize(free_); ++k) point(free_[k]) = searched(k);
   }
+  const ConstRow x = std::ssize(free_) < dimension() ? ConstRow(point) : searched;
+  point.assign([x, limits = PointsView(limits_)](Index j) {
+    const Pack whole = xsimd::clip(xsimd::floor(x[j] + 0.5), limits[kLower][j], limits[kUpper][j]);
+    return xsimd::select(limits[kWhole][j] > Pack(0.0), whole, x[j]);
+  });
+  for (const Index k : coded_) point(free_[k]) = decoded(variables_[free_[k]], searched(k));
 }
 
 void Space::encode(ConstRow point, Row searched) const {

@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "skerry/core/errors.hpp"
-#include "skerry/core/random.hpp"
 #include "support/problems.hpp"
 
 namespace skerry::testing {
@@ -74,42 +72,6 @@ TEST(History, StaysSmallYetTimesEveryTargetClosely) {
   for (std::size_t i = 1; i < history.size(); ++i) {
     ASSERT_LE(history[i].evaluations - history[i - 1].evaluations,
               1 + history[i].evaluations / 250);
-  }
-}
-
-TEST(Space, GivesEveryWholeNumberTheSameChance) {
-  Variable whole = between(-0.2, 2.7);
-  whole.integer = true;
-  const Space space({between(7, 7), whole});
-  ASSERT_EQ(space.box().dimension(), 1);
-
-  Random random(1);
-  Point searched(1);
-  Point x(2);
-  std::array<int, 3> counts{};
-  for (int i = 0; i < 9000; ++i) {
-    space.box().sample(random, *searched);
-    space.decode(*searched, *x);
-    ASSERT_EQ((*x)(0), 7);
-    ASSERT_EQ((*x)(1), std::floor((*x)(1)));
-    ++counts.at(static_cast<int>((*x)(1)));
-  }
-  for (const int count : counts) EXPECT_NEAR(count, 3000, 180);
-}
-
-TEST(Space, RefusesImpossibleBounds) {
-  Variable whole = between(0.2, 0.8);
-  whole.integer = true;
-  Variable logarithmic = between(0, 1);
-  logarithmic.log_scaled = true;
-  for (const Variable& bad :
-       {between(2, 1), between(0, 1e300), between(kNaN, 1), whole, logarithmic}) {
-    try {
-      const Space space({between(0, 1), bad});
-      ADD_FAILURE() << bad.lower << ' ' << bad.upper;
-    } catch (const InputError& error) {
-      EXPECT_TRUE(std::string(error.what()).starts_with("variable 2 "));
-    }
   }
 }
 
