@@ -6,11 +6,6 @@
 
 namespace skerry {
 
-// As in a stable sort.
-inline bool ranks_before(const Scores& f, Index a, Index b) {
-  return (f[a] < f[b]) | ((f[a] <= f[b]) & (a < b));
-}
-
 // Follows the worst member as scores change, in a knock-out tournament that the worse one wins.
 class WorstMember {
  public:

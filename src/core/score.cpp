@@ -20,19 +20,27 @@ bool same_violation(std::span<const Score> f) {
 
 // A score's place is the number of scores ahead of it. Counting takes n^2 comparisons, but in
 // vector instructions and with no branch to mispredict, so it beats sorting for a population.
+template <bool kSameViolation>
 void rank_by_counting(std::span<const Score> f, std::span<Index> order) {
   constexpr Index kBlock = 16;
   const Index n = std::ssize(f);
   alignas(64) std::array<double, kMostCounted> values;
+  alignas(64) std::array<double, kMostCounted> violations;
   alignas(64) std::array<Index, kMostCounted> ahead;
-  std::fill_n(&values[(n - 1) / kBlock * kBlock], kBlock, 0.0);
+  for (auto* keys : {&values, &violations})
+    std::fill_n(&(*keys)[(n - 1) / kBlock * kBlock], kBlock, 0.0);
   for (Index i = 0; i < n; ++i) values[i] = f[i].value;
+  for (Index i = 0; i < n && !kSameViolation; ++i) violations[i] = f[i].violation;
+  const auto before = [&](Index a, Index b) {
+    if (kSameViolation) return values[a] < values[b];
+    return Score{violations[a], values[a]} < Score{violations[b], values[b]};
+  };
 
   for (Index first = 0; first < n; first += kBlock) {
     std::array<Index, kBlock> count{};
     for (Index k = 0; k < n; ++k) {
 #pragma GCC unroll 1
-      for (Index i = 0; i < kBlock; ++i) count[i] += values[k] < values[first + i] ? 1 : 0;
+      for (Index i = 0; i < kBlock; ++i) count[i] += before(k, first + i) ? 1 : 0;
     }
     std::ranges::copy(count, &ahead[first]);
   }
@@ -145,10 +153,8 @@ Score worst_unfailed(std::span<const Score> f) {
 void rank(std::span<const Score> f, std::span<Index> order) {
   if (f.empty()) return;
   if (std::ssize(f) > kMostCounted) return rank_by_radix(f, order);
-  if (same_violation(f)) return rank_by_counting(f, order);
-  order = order.first(f.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [f](Index a, Index b) { return f[a] == f[b] ? a < b : f[a] < f[b]; });
+  if (same_violation(f)) return rank_by_counting<true>(f, order);
+  rank_by_counting<false>(f, order);
 }
 
 double gain(Score before, Score after) {

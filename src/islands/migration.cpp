@@ -96,9 +96,8 @@ void MovePlanner::plan_full() {
 
 void MovePlanner::plan_neighbours() {
   for (Index k = 0; k < std::ssize(sizes_); ++k) {
-    std::ranges::sort(offered_[k], [this](Index a, Index b) {
-      return scores_[a] == scores_[b] ? a < b : scores_[a] < scores_[b];
-    });
+    std::ranges::sort(offered_[k],
+                      [this](Index a, Index b) { return ranks_before(scores_, a, b); });
     take_best(offered_[k], k);
   }
 }

@@ -26,6 +26,11 @@ struct Score {
 
 using Scores = std::vector<Score>;
 
+// As in a stable sort.
+inline bool ranks_before(std::span<const Score> f, Index a, Index b) {
+  return (f[a] < f[b]) | ((f[a] <= f[b]) & (a < b));
+}
+
 // Of equals, the first is the best and the last is the worst, as in a stable sort.
 Index best_of(std::span<const Score> f);
 Index worst_of(std::span<const Score> f);
