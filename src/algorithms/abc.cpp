@@ -2,6 +2,7 @@
 // island's members.
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "swarm.hpp"
 
@@ -27,14 +28,14 @@ class Abc final : public Swarm {
     failures_.resize(n);
     trials_ = Population(search.dimension(), n);
     sources_ = wheel_ = Point(n);
-    picks_ = Points(n, 3);
+    picks_ = Points(n, kPicks);
   }
 
   void step(const Search& search) override {
     (*sources_).assign(lane_indices);
-    forage(search);
+    forage(search, Bees::kEmployed);
     recruit_onlookers(search);
-    forage(search);
+    forage(search, Bees::kOnlookers);
     scout(search);
   }
 
@@ -43,44 +44,82 @@ class Abc final : public Swarm {
   void fields(Archive& archive) override { archive("failures", failures_); }
 
  private:
-  Index source(Index bee) const { return static_cast<Index>((*sources_)(bee)); }
+  enum class Bees { kEmployed, kOnlookers };
+  enum Pick { kPartner, kCoordinate, kPhi, kValue, kPicks };
 
-  // Each bee changes one coordinate of its source: x_j + phi (x_j - x_kj).
-  void forage(const Search& search) {
+  Index source(Index bee) const { return static_cast<Index>((*sources_)(bee)); }
+  Index coordinate(Index bee) const { return static_cast<Index>(picks_[kCoordinate](bee)); }
+
+  void forage(const Search& search, Bees bees) {
     const Index n = search.population.size();
-    const Row partner = picks_[0];
-    const Row coordinate = picks_[1];
-    const Row phi = picks_[2];
+    const Row partner = picks_[kPartner];
+    const Row coordinate = picks_[kCoordinate];
+    const Row phi = picks_[kPhi];
     search.random.fill_uniform(picks_, 3);
     partner.assign(
         [&](Index j) { return skipping(whole_below(n - 1, partner[j]), (*sources_)[j]); });
     coordinate.assign([&](Index j) { return whole_below(search.dimension(), coordinate[j]); });
     phi.assign([&](Index j) { return 2.0 * phi[j] - 1.0; });
 
-    const PointsView members = search.population.x;
-    const ConstRow low = search.box.lower();
-    const ConstRow high = search.box.upper();
     const Index batch_size = variant_.batch_size(n);
     for (Index first = 0; first < n; first += batch_size) {
-      for (Index bee = first; bee < first + batch_size; ++bee) {
-        const ConstRow x = members[source(bee)];
-        const auto d = static_cast<Index>(coordinate(bee));
-        const double moved =
-            x(d) + phi(bee) * (x(d) - members[static_cast<Index>(partner(bee))](d));
-        const Row trial = trials_.x[bee - first];
-        trial.copy(x);
-        set_coordinate(trial, d, std::min(std::max(moved, low(d)), high(d)));
+      for (Index bee = first; bee < first + batch_size; ++bee)
+        picks_[kValue](bee) = moved(search, bee);
+      if (bees == Bees::kOnlookers && batch_size > 1) {
+        try_copies(search);
+      } else {
+        try_in_place(search, first, batch_size);
       }
-      search.evaluate(trials_, batch_size);
-      for (Index i = 0; i < batch_size; ++i) judge(search.population, source(first + i), i);
     }
   }
 
-  void judge(Population& members, Index slot, Index trial) {
+  // Each bee changes one coordinate of its source: x_j + phi (x_j - x_kj).
+  double moved(const Search& search, Index bee) const {
+    const Index j = coordinate(bee);
+    const double x = search.population.x[source(bee)](j);
+    const double partner = search.population.x[static_cast<Index>(picks_[kPartner](bee))](j);
+    const double value = x + picks_[kPhi](bee) * (x - partner);
+    return std::min(std::max(value, search.box.lower()(j)), search.box.upper()(j));
+  }
+
+  // Bees whose sources follow one another need no copies, which would cost as much as a quick
+  // objective. A change that fails is taken back.
+  void try_in_place(const Search& search, Index first, Index count) {
+    Population& members = search.population;
+    const Index slot = source(first);
+    const Row value = picks_[kValue];
+    for (Index i = 0; i < count; ++i) {
+      const Row x = members.x[slot + i];
+      const Index j = coordinate(first + i);
+      set_coordinate(x, j, std::exchange(value(first + i), x(j)));
+    }
+    search.evaluator.evaluate(PointsView(members.x).slice(slot, count), trials_.f);
+    for (Index i = 0; i < count; ++i) {
+      if (improves(members, slot + i, trials_.f[i])) continue;
+      set_coordinate(members.x[slot + i], coordinate(first + i), value(first + i));
+    }
+  }
+
+  void try_copies(const Search& search) {
+    Population& members = search.population;
+    for (Index bee = 0; bee < members.size(); ++bee) {
+      trials_.x[bee].copy(members.x[source(bee)]);
+      set_coordinate(trials_.x[bee], coordinate(bee), picks_[kValue](bee));
+    }
+    search.evaluate(trials_);
+    for (Index bee = 0; bee < members.size(); ++bee) {
+      if (improves(members, source(bee), trials_.f[bee]))
+        members.x[source(bee)].copy(trials_.x[bee]);
+    }
+  }
+
+  // Also takes the better score, and counts the failures since.
+  bool improves(Population& members, Index slot, Score f) {
     ++failures_[slot];
-    if (members.f[slot] <= trials_.f[trial]) return;
-    members.set(slot, trials_.x[trial], trials_.f[trial]);
+    if (members.f[slot] <= f) return false;
+    members.f[slot] = f;
     failures_[slot] = 0;
+    return true;
   }
 
   // A roulette with weights 1 / (1 + f), or 1 + |f| below zero. A failed source has almost none.

@@ -42,13 +42,6 @@ inline Pack whole_below(Index n, Pack u) { return xsimd::floor(u * static_cast<d
 // Renumbers k so that it passes over `taken`.
 inline Pack skipping(Pack k, Pack taken) { return xsimd::select(k >= taken, k + 1.0, k); }
 
-// As x(i) = value, but writes a whole pack: reading a pack stalls after a narrower write.
-inline void set_coordinate(Row x, Index i, double value) {
-  const auto j = static_cast<Index>(static_cast<std::size_t>(i) / kLanes);
-  const Mask here = lane_indices() == Pack(static_cast<double>(i - j * kLanes));
-  x[j] = xsimd::select(here, Pack(value), x[j]);
-}
-
 // A method whose members carry state of their own, which a first member gets as a migrant does.
 class Swarm : public Algorithm {
  public:

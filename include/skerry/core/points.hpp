@@ -52,6 +52,13 @@ class BasicRow {
 using Row = BasicRow<double>;
 using ConstRow = BasicRow<const double>;
 
+// As x(i) = value, but writes a whole pack: reading a pack stalls after a narrower write.
+inline void set_coordinate(Row x, Index i, double value) {
+  const auto j = static_cast<Index>(static_cast<std::size_t>(i) / kLanes);
+  const Mask here = lane_indices() == Pack(static_cast<double>(i - j * kLanes));
+  x[j] = xsimd::select(here, Pack(value), x[j]);
+}
+
 // A view of consecutive points, `stride()` doubles apart.
 class PointsView {
  public:
