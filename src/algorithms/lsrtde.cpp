@@ -51,10 +51,14 @@ class Lsrtde final : public Algorithm {
     }
 
     rank(newest_.f, order_);
+    const double mean_f = 0.4 + 0.25 * std::tanh(5.0 * success_rate_);
+    const double greed = 0.7 * static_cast<double>(n) * std::exp(-7.0 * success_rate_);
+    const Index elite = std::max<Index>(2, static_cast<Index>(greed));
     LehmerMean rate;
     const Index batch = ceil_div(n, batches_);
-    for (Index made = 0; made < n; made += batch)
-      try_batch(search, std::min(batch, n - made), rate);
+    for (Index made = 0; made < n; made += batch) {
+      try_batch(search, std::min(batch, n - made), mean_f, elite, rate);
+    }
 
     success_rate_ = static_cast<double>(successes_.size()) / static_cast<double>(n);
     if (successes_.size() == 0) return;
@@ -77,11 +81,7 @@ class Lsrtde final : public Algorithm {
     double taken;  // the share of coordinates that came from the mutant
   };
 
-  void try_batch(const Search& search, Index count, LehmerMean& rate) {
-    const auto n = static_cast<double>(newest_.size());
-    const double mean_f = 0.4 + 0.25 * std::tanh(5.0 * success_rate_);
-    const auto elite =
-        std::max<Index>(2, static_cast<Index>(0.7 * n * std::exp(-7.0 * success_rate_)));
+  void try_batch(const Search& search, Index count, double mean_f, Index elite, LehmerMean& rate) {
     for (Index k = 0; k < count; ++k) origins_[k] = breed(search, mean_f, elite, trials_.x[k]);
     search.evaluate(trials_, count);
 
@@ -155,7 +155,11 @@ class Lsrtde final : public Algorithm {
   void shrink(Population& top, Index size) {
     keep_top(top, size);
     rank(newest_.f, order_);
-    std::sort(order_.begin(), order_.begin() + size);
+    const Index last = order_[size - 1];
+    for (Index i = 0, kept = 0; kept < size; ++i) {
+      order_[kept] = i;
+      kept += static_cast<Index>(!ranks_before(newest_.f, last, i));
+    }
     for (Index k = 0; k < size; ++k) newest_.set(k, newest_.x[order_[k]], newest_.f[order_[k]]);
     newest_.resize(size);
     oldest_ %= size;

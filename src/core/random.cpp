@@ -126,7 +126,13 @@ double Random::normal() {
   return normals_[next_normal_++];
 }
 
-double Random::cauchy() { return std::tan(std::numbers::pi * (uniform() - 0.5)); }
+// tan(pi r), from its sine and cosine in two lanes.
+double Random::cauchy() {
+  const double r = uniform() - 0.5;
+  const Pack complement(std::max(0.5 - std::abs(r), 0x1p-54));
+  const auto sines = lanes_of(sin_half_turn(xsimd::select(lanes_below(1, 0), Pack(r), complement)));
+  return sines[0] / sines[1];
+}
 
 void Random::fields(Archive& archive) {
   archive("state", state_);

@@ -297,11 +297,21 @@ void Cma::keep_integers_moving(const Box& box) {
   }
 }
 
-void Cma::standardise(const Box& box, ConstRow x, Row z) const {
-  z.assign([&](Index j) {
+void Cma::offset_in_sigmas(const Box& box, ConstRow x, Row y) const {
+  y.assign([&](Index j) {
     const Pack centre = xsimd::fma(bend(clip((*m_)[j])), box.width()[j], box.lower()[j]);
     return (x[j] - centre) * box.inverse_width()[j] * (1.0 / sigma_);
   });
+}
+
+void Cma::standardise(const Box& box, ConstRow x, Row z) const {
+  offset_in_sigmas(box, x, z);
+  c_.whiten(z);
+}
+
+void Cma::standardise(const Box& box, const Points& x, Points& z) const {
+  z.resize(x.size());
+  for (Index i = 0; i < x.size(); ++i) offset_in_sigmas(box, x[i], z[i]);
   c_.whiten(z);
 }
 

@@ -72,6 +72,11 @@ void Covariance::whiten(Row y) const {
   for (Index k = 0; k < y.dimension(); ++k) y(k) /= u_[0](k);
 }
 
+void Covariance::whiten(Points& y) const {
+  if (!diagonal_) return solve_transposed(u_, y);
+  for (Index i = 0; i < y.size(); ++i) whiten(y[i]);
+}
+
 void Covariance::fields(Archive& archive) {
   archive("variances", variances_);
   archive("matrix", c_);

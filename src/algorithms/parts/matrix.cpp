@@ -25,6 +25,13 @@ Pack sum_above(const Points& u, Index k, Index j) {
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+// Solves for coordinate k of U^-T x, and takes its share out of the later ones.
+void eliminate(const Points& u, Index k, Row x) {
+  const double solved = x(k) / u[k](k);
+  for (Index j = k / kLanes; j < x.packs(); ++j) x[j] = xsimd::fnma(Pack(solved), u[k][j], x[j]);
+  set_coordinate(x, k, solved);
+}
+
 }  // namespace
 
 void add_outer_products(Points& c, Index size, double keep, const Points& y,
@@ -77,20 +84,27 @@ void multiply_transposed(const Points& u, const Points& z, Points& y) {
 }
 
 void solve_transposed(const Points& u, Row x) {
-  for (Index k = 0; k < x.dimension(); ++k) {
-    const double solved = x(k) / u[k](k);
-    for (Index j = k / kLanes; j < x.packs(); ++j) x[j] = xsimd::fnma(Pack(solved), u[k][j], x[j]);
-    x(k) = solved;
+  for (Index k = 0; k < x.dimension(); ++k) eliminate(u, k, x);
+}
+
+// Each step of a row waits for a division, so a few rows take turns.
+void solve_transposed(const Points& u, Points& x) {
+  for (Index first = 0; first < x.size(); first += kBlock) {
+    const Index end = std::min(first + kBlock, x.size());
+    for (Index k = 0; k < x.dimension(); ++k) {
+      for (Index i = first; i < end; ++i) eliminate(u, k, x[i]);
+    }
   }
 }
 
 void solve_factorised(const Points& u, Row x) {
   solve_transposed(u, x);
   for (Index k = x.dimension() - 1; k >= 0; --k) {
-    const double given = std::exchange(x(k), 0.0);
+    const double given = x(k);
+    set_coordinate(x, k, 0.0);
     Pack known(0.0);
     for (Index j = k / kLanes; j < x.packs(); ++j) known = xsimd::fma(u[k][j], x[j], known);
-    x(k) = (given - sum_lanes(known)) / u[k](k);
+    set_coordinate(x, k, (given - sum_lanes(known)) / u[k](k));
   }
 }
 

@@ -47,11 +47,8 @@ void ModelledCma::begin_generation(const Search& search) {
     x_.resize(0);
     newest_ = -1;
   }
-  z_.resize(x_.size());
-  for (Index i = 0; i < x_.size(); ++i) cma_.standardise(search.box, x_[i], z_[i]);
-  samples_.resize(cma_.size());
-  for (Index i = 0; i < cma_.size(); ++i)
-    cma_.standardise(search.box, cma_.trials().x[i], samples_[i]);
+  cma_.standardise(search.box, x_, z_);
+  cma_.standardise(search.box, cma_.trials().x, samples_);
   queue_.resize(cma_.size());
   predicted_.resize(cma_.size());
   std::iota(queue_.begin(), queue_.end(), 0);

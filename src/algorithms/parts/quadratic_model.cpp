@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace skerry {
 
@@ -17,6 +16,7 @@ QuadraticModel::QuadraticModel(Index dimension, Index most_points)
       normal_(square_matrix(most_terms(dimension))),
       factor_(normal_),
       weights_(most_points),
+      scores_(most_points),
       order_(most_points) {}
 
 // 1, each z_i, each z_i^2, then each z_i z_k with i < k.
@@ -43,8 +43,8 @@ bool QuadraticModel::fit(const Points& z, std::span<const double> values) {
   if (used < terms_) return false;
 
   const std::span order = std::span(order_).first(points);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [values](Index i) { return std::pair(values[i], i); });
+  for (Index i = 0; i < points; ++i) scores_[i] = {0.0, values[i]};
+  rank(std::span(scores_).first(points), order);
   const double least = values[order[0]];
   unit_ = values[order[used - 1]] - least;
   if (!(unit_ > 0.0 && unit_ < kInfinity)) return false;

@@ -98,10 +98,17 @@ void Shade::retire(const Search& search, ConstRow parent) {
 
 void Shade::shrink(const Search& search, Index size) {
   Population& members = search.population;
-  for (Index last = members.size() - 1; last >= size; --last) {
-    members.set(members.worst(), members.x[last], members.f[last]);
-    members.resize(last);
+  if (members.size() <= size) return;
+  order_.resize(members.size());
+  rank(members.f, order_);
+  // Survivors from beyond the new size move into the slots of those that are dropped.
+  for (Index dropped = size, kept = 0; dropped < members.size(); ++dropped) {
+    if (order_[dropped] >= size) continue;
+    while (order_[kept] < size) ++kept;
+    const Index survivor = order_[kept++];
+    members.set(order_[dropped], members.x[survivor], members.f[survivor]);
   }
+  members.resize(size);
   for (Index last = retired_.size() - 1; last >= archive_limit(members.size()); --last) {
     retired_[search.random.below(last + 1)].copy(retired_[last]);
     retired_.resize(last);

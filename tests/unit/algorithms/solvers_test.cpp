@@ -4,6 +4,7 @@
 #include "skerry/algorithms/parts/coordinate_search.hpp"
 #include "skerry/algorithms/parts/quadratic_model.hpp"
 #include "skerry/algorithms/parts/quasi_newton.hpp"
+#include "skerry/algorithms/parts/shade.hpp"
 #include "support/hard_problems.hpp"
 #include "support/rig.hpp"
 
@@ -40,6 +41,21 @@ TEST(Lshade, ShrinksEvenlyToFourMembers) {
   for (Index t = 0; t <= 10; ++t) {
     rig.step(10);
     EXPECT_EQ(rig.population.size(), 24 - 2 * t);
+  }
+}
+
+TEST(Shade, ShrinkingKeepsTheBestMembersWithTheirScores) {
+  for (const Index size : {4, 150, 299}) {
+    Rig rig("lshade", bowl(0), 300);
+    rig.algorithm->start(rig.search);
+    Scores best = rig.population.f;
+    std::sort(best.begin(), best.end());
+    best.resize(size);
+
+    Shade(1, 300, {}).shrink(rig.search, size);
+
+    EXPECT_TRUE(std::ranges::is_permutation(rig.population.f, best));
+    for (Index i = 0; i < size; ++i) ASSERT_EQ(rig.population.f[i].value, rig.x(i) * rig.x(i));
   }
 }
 
@@ -117,10 +133,10 @@ TEST(Matrix, SolvesAndMultipliesAtEverySize) {
     for (Index i = 0; i < y.size(); ++i) add_multiple(*product, dot(y[i], *x), y[i]);
     Points coloured = y;
     multiply_transposed(u, y, coloured);
-    solve_transposed(u, coloured[2]);
+    solve_transposed(u, coloured);
     for (Index k = 0; k < n; ++k) {
       EXPECT_NEAR((*product)(k), y[0](k), 1e-11);
-      EXPECT_NEAR(coloured[2](k), y[2](k), 1e-11);
+      for (Index i = 0; i < y.size(); ++i) EXPECT_NEAR(coloured[i](k), y[i](k), 1e-11);
     }
   }
 }

@@ -36,6 +36,7 @@ class Covariance {
   void colour(const Points& z, Points& y) const;
   // The inverse of that, in place.
   void whiten(Row y) const;
+  void whiten(Points& y) const;
 
   void fields(Archive& archive);
 

@@ -51,6 +51,7 @@ void multiply_transposed(const Points& u, const Points& z, Points& y);
 
 // These replace x by U^-T x and by C^-1 x, on the leading block of x's dimension.
 void solve_transposed(const Points& u, Row x);
+void solve_transposed(const Points& u, Points& x);
 void solve_factorised(const Points& u, Row x);
 
 }  // namespace skerry

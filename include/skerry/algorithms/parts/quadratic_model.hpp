@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "skerry/algorithms/parts/matrix.hpp"
+#include "skerry/core/score.hpp"
 #include "skerry/core/types.hpp"
 
 namespace skerry {
@@ -43,6 +44,7 @@ class QuadraticModel {
   Points normal_;
   Points factor_;
   std::vector<double> weights_;
+  Scores scores_;
   std::vector<Index> order_;
 };
 
