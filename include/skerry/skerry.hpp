@@ -26,10 +26,6 @@ struct Wishes {
 // InputError. If the objective throws on any rank, that rank rethrows and the others throw too.
 RunRecord solve(const Problem& problem, const Wishes& wishes = {});
 
-// A function that writes its objective and then its constraints, as an Objective.
-using PointFunction = std::function<void(std::span<const double> x, std::span<double> outputs)>;
-std::unique_ptr<Objective> point_by_point(PointFunction function);
-
 // Return NaN to fail a point.
 RunRecord minimize(const std::function<double(std::span<const double>)>& function,
                    const std::vector<double>& lower, const std::vector<double>& upper,

@@ -2,25 +2,11 @@
 
 #include "mpi_fabric.hpp"
 #include "skerry/islands/archipelago.hpp"
+#include "skerry/parallel/pace.hpp"
 #include "skerry/skerry.hpp"
 
 namespace skerry {
 namespace {
-
-class PointByPoint final : public Objective {
- public:
-  explicit PointByPoint(PointFunction function) : function_(std::move(function)) {}
-
-  void evaluate(const Batch& batch) override {
-    for (Index i = 0; i < batch.size(); ++i) {
-      function_(batch.points[i].coordinates(),
-                std::span(batch.outputs + i * batch.width, batch.width));
-    }
-  }
-
- private:
-  PointFunction function_;
-};
 
 // Keeps the objective's exception, and fails every point from then on. The rank so stays in step
 // with the others until they have all heard of it.
@@ -31,13 +17,14 @@ class GuardedRoute final : public Route {
   }
 
   Index evaluate(const Batch& batch, double deadline) override {
-    const Index piece = deadline < kInfinity ? 1 : batch.size();
-    for (Index done = 0; done < batch.size(); done += piece) {
-      if (deadline < kInfinity && batch.numbers[done] > 0 && now() >= deadline) return done;
-      guard([&] { objective_->evaluate(batch.slice(done, piece)); });
-    }
+    Index done = batch.size();
+    guard([&] {
+      if (deadline == kInfinity) return objective_->evaluate(batch);
+      done =
+          pace_.cut(batch, deadline, [&](const Batch& piece) { pace_.time(*objective_, piece); });
+    });
     if (error) std::fill_n(batch.outputs, batch.size() * batch.width, kNaN);
-    return batch.size();
+    return done;
   }
 
   std::exception_ptr error;
@@ -53,6 +40,7 @@ class GuardedRoute final : public Route {
   }
 
   std::unique_ptr<Objective> objective_;
+  Pace pace_{kLibraryPiece};
 };
 
 struct Ending {
@@ -110,10 +98,6 @@ RunRecord solve(const Problem& problem, const Wishes& wishes) {
   if (error) std::rethrow_exception(error);
   if (ending.thrown) fail("the objective threw an exception on another rank");
   return std::move(ending.record);
-}
-
-std::unique_ptr<Objective> point_by_point(PointFunction function) {
-  return std::make_unique<PointByPoint>(std::move(function));
 }
 
 RunRecord minimize(const std::function<double(std::span<const double>)>& function,

@@ -18,7 +18,6 @@ namespace {
 using enum Option::Type;
 using enum Option::Count;
 
-constexpr Index kBbobFunctions = 24;
 constexpr Index kDefaultDimension = 10;
 
 // Spells out bbob (all of them) and bbob:F-G.

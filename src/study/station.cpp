@@ -11,9 +11,7 @@ namespace {
 
 constexpr std::size_t kMostOpen = 8;
 
-// Seconds of work in one piece. A library gets long pieces, as it may have a high cost per call.
-constexpr double kProgramPiece = 0.002;
-constexpr double kLibraryPiece = 0.1;
+constexpr double kProgramPiece = 0.002;  // seconds
 
 // A library's points are journalled if its epochs are too long for a stopping job to wait for, but
 // never so quick that writing them would show.
@@ -46,7 +44,8 @@ std::shared_ptr<OpenProblem> Station::open(const std::shared_ptr<const Problem>&
     open_.splice(open_.begin(), open_, found);
   } else {
     if (open_.size() == kMostOpen) open_.pop_back();
-    open_.push_front(std::make_shared<OpenProblem>(OpenProblem{problem, problem->open()}));
+    const Pace pace(problem->kind == Problem::Kind::kProgram ? kProgramPiece : kLibraryPiece);
+    open_.push_front(std::make_shared<OpenProblem>(OpenProblem{problem, problem->open(), pace}));
   }
   return open_.front();
 }
@@ -68,26 +67,13 @@ void Station::journal(Bytes entries) {
 
 Index Station::evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline) {
   const bool quick = open.problem->kind == Problem::Kind::kLibrary && batch.numbers[0] > 0 &&
-                     open.seconds_per_point * static_cast<double>(batch.size()) < kQuickBatch;
+                     open.pace.seconds_for(batch.size()) < kQuickBatch;
   if (quick && deadline == kInfinity && ++open.untimed_calls % kCallsBetweenTimings != 0) {
     open.objective->evaluate(batch);
     return batch.size();
   }
-
-  Index done = 0;
-  while (done < batch.size()) {
-    Index count = std::min(open.piece, batch.size() - done);
-    if (deadline < kInfinity) {
-      const double time_left = deadline - now();
-      // An island's first point is always tried, so that the run has a result.
-      if (time_left <= 0.0 && batch.numbers[done] > 0) break;
-      count = static_cast<Index>(
-          std::clamp(time_left / open.seconds_per_point, 1.0, static_cast<double>(count)));
-    }
-    evaluate_piece(open, origin, batch.slice(done, count));
-    done += count;
-  }
-  return done;
+  return open.pace.cut(batch, deadline,
+                       [&](const Batch& piece) { evaluate_piece(open, origin, piece); });
 }
 
 void Station::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
@@ -99,12 +85,7 @@ void Station::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
     piece.outcomes = outcomes_.data();
   }
 
-  const double start = now();
-  open.objective->evaluate(piece);
-  open.seconds_per_point = std::max(now() - start, 1e-9) / static_cast<double>(piece.size());
-  const double affordable = (program ? kProgramPiece : kLibraryPiece) / open.seconds_per_point;
-  const auto grown = static_cast<double>(std::max(open.piece, 8 * piece.size()));
-  open.piece = static_cast<Index>(std::clamp(affordable, 1.0, grown));
+  open.pace.time(*open.objective, piece);
 
   // The signal that is stopping us may be what made it fail, and then it must not count.
   if (Session::signalled() && any_failed(problem, piece)) Session::wait_for_the_end();
@@ -137,12 +118,12 @@ Bytes Station::log_entry(const Problem& problem, Origin origin, const Batch& pie
 }
 
 Index StationRoute::evaluate(const Batch& batch, double deadline) {
-  const double expected = open_.seconds_per_point * static_cast<double>(batch.size());
+  const double expected = open_.pace.seconds_for(batch.size());
   if (sharer_ == nullptr || batch.size() == 1 || expected < kWorthSharing) {
     return station_.evaluate(open_, origin_, batch, deadline);
   }
   const auto [evaluated, seconds] = sharer_->share(origin_, batch, deadline);
-  open_.seconds_per_point = std::max(seconds, 1e-9) / static_cast<double>(evaluated);
+  open_.pace.note(seconds, evaluated);
   return evaluated;
 }
 

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "skerry/islands/plan.hpp"
+#include "skerry/parallel/pace.hpp"
 #include "skerry/parallel/sharing.hpp"
 #include "skerry/study/session.hpp"
 
@@ -12,12 +13,11 @@ namespace skerry {
 struct OpenProblem {
   std::shared_ptr<const Problem> problem;
   std::unique_ptr<Objective> objective;
-  double seconds_per_point = kInfinity;  // until measured
-  Index piece = 1;                       // the most points that one call gets
+  Pace pace;
   Index untimed_calls = 0;
   double worth_journalling = 0.0;  // seconds a point
 
-  bool is_journalled() const { return seconds_per_point >= worth_journalling; }
+  bool is_journalled() const { return pace.seconds_for(1) >= worth_journalling; }
 };
 
 // Where a rank evaluates the user's objectives. Slow batches are cut into pieces, so that a time

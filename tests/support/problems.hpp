@@ -15,26 +15,14 @@ using Function = std::function<double(Coordinates)>;
 // Writes the objective, then the constraints.
 using Outputs = std::function<void(Coordinates, double*)>;
 
-class PointByPoint final : public Objective {
- public:
-  explicit PointByPoint(Outputs outputs) : outputs_(std::move(outputs)) {}
-
-  void evaluate(const Batch& batch) override {
-    for (Index i = 0; i < batch.size(); ++i) {
-      outputs_(batch.points[i].coordinates(), batch.outputs + i * batch.width);
-    }
-  }
-
- private:
-  Outputs outputs_;
-};
-
 inline Problem constrained_problem(Space space, Index inequalities, const Outputs& outputs) {
   Problem problem;
   problem.name = "test";
   problem.space = std::move(space);
   problem.inequalities = inequalities;
-  problem.open = [outputs] { return std::make_unique<PointByPoint>(outputs); };
+  problem.open = [outputs] {
+    return point_by_point([outputs](auto x, auto y) { outputs(x, y.data()); });
+  };
   return problem;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -49,6 +51,10 @@ class Objective {
   virtual ~Objective() = default;
   virtual void evaluate(const Batch& batch) = 0;
 };
+
+// A function that writes its objective and then its constraints, as an Objective.
+using PointFunction = std::function<void(std::span<const double> x, std::span<double> outputs)>;
+std::unique_ptr<Objective> point_by_point(PointFunction function);
 
 // Carries an island's batches to an objective, perhaps by way of a log or of other ranks.
 class Route {
