@@ -9,6 +9,7 @@
 #include "format.hpp"
 #include "json.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/core/subnormals.hpp"
 #include "skerry/core/text.hpp"
 #include "skerry/study/problem_setup.hpp"
 #include "skerry/study/study.hpp"
@@ -91,6 +92,7 @@ class Trial {
 
   void evaluate(ConstRow x, Index number) {
     Outcome outcome;
+    const auto mode = Subnormals::flush(problem_.flushes_subnormals);  // as in a search
     objective_->evaluate({x, outputs_.data(), std::ssize(outputs_), &number, 0, &outcome});
     json_ ? keep(outcome) : print();
     if (outcome.status == Outcome::Status::kOk) return;

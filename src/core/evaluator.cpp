@@ -7,6 +7,7 @@
 
 #include "skerry/core/activity.hpp"
 #include "skerry/core/archive.hpp"
+#include "skerry/core/subnormals.hpp"
 
 namespace skerry {
 
@@ -54,6 +55,7 @@ void Evaluator::reserve(Index batch_size) {
 // Views go by reference here: copying one just written stalls the processor for longer than a
 // cheap point takes.
 void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
+  const auto mode = Subnormals::restore(!problem_.flushes_subnormals);
   const Index wanted = timed_out_ ? 0 : std::min(x.size(), budget_ - evaluations_);
   Index done = 0;
   if (wanted > 0) {

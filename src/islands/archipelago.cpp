@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assembly.hpp"
+#include "skerry/core/subnormals.hpp"
 
 namespace skerry {
 namespace {
@@ -20,6 +21,11 @@ std::deque<Island> make_islands(const RunPlan& plan, Index first, Index count,
     islands.emplace_back(plan, k, shares[k], route_of(k), news);
   }
   return islands;
+}
+
+// Whether a width is so small that steps below 2e-308 matter.
+bool needs_subnormals(const Box& box) {
+  return std::ranges::min(box.width().coordinates()) < 1e-290;
 }
 
 }  // namespace
@@ -50,7 +56,8 @@ Archipelago::Archipelago(const RunPlan& plan, Fabric& fabric,
       costs_offset_(Index{sizeof(Report) / sizeof(double)} + 2 * exchange_.most_reported()),
       width_(costs_offset_ + padded(std::min(interval_, kLongestEpoch))),
       reports_(width_ * plan.layout.islands),
-      histories_(islands_.size()) {
+      histories_(islands_.size()),
+      flushing_(!needs_subnormals(plan.problem->space.box())) {
   const double origin = now();
   for (Island& island : islands_) island.set_origin(origin);
   for (auto& history : histories_) history.reserve(kUsualHistoryRows);
@@ -80,6 +87,7 @@ bool Archipelago::advance(const std::function<bool()>& flag) {
 }
 
 void Archipelago::evolve(Index generations) {
+  const auto mode = Subnormals::flush(flushing_);
   // Against the clock, islands take turns so that each gets its part of the time. Otherwise each
   // runs its whole epoch while its population is in the cache.
   const Index turn = plan_.limits.seconds < kInfinity ? 1 : generations;

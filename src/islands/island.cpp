@@ -1,4 +1,5 @@
 #include "skerry/islands/island.hpp"
+#include "skerry/core/subnormals.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,19 +10,23 @@ namespace {
 constexpr Index kUsualTraceRows = 256;
 constexpr std::uint64_t kNoiseStream = ~std::uint64_t{0};
 
-double diversity(PointsView x, const Box& box, Row centre) {
-  mean_point(x, centre);
+// Offsets from the first member keep their digits, so one pass is enough.
+double diversity(PointsView x, const Box& box, Row sums) {
   const ConstRow scale = box.inverse_width();
+  const auto n = static_cast<double>(x.size());
+  sums.assign([](Index) { return Pack(0.0); });
   Pack total(0.0);
-  for (Index i = 0; i < x.size(); ++i) {
+  for (Index i = 1; i < x.size(); ++i) {
     Pack squares(0.0);
-    for (Index j = 0; j < centre.packs(); ++j) {
-      const Pack offset = (x[i][j] - centre[j]) * scale[j];
+    sums.assign([&](Index j) {
+      const Pack offset = (x[i][j] - x[0][j]) * scale[j];
       squares += offset * offset;
-    }
+      return sums[j] + offset;
+    });
     total += squares;
   }
-  return std::sqrt(sum_lanes(total) / static_cast<double>(x.size() * x.dimension()));
+  for (Index j = 0; j < sums.packs(); ++j) total -= sums[j] * sums[j] * (1.0 / n);
+  return std::sqrt(std::max(0.0, sum_lanes(total)) / (n * static_cast<double>(x.dimension())));
 }
 
 double mean_value(std::span<const Score> f) {
@@ -45,7 +50,7 @@ Island::Island(const RunPlan& plan, Index index, Index share, Route& route, cons
       evaluator_(*plan.problem, route, mix(mix(plan.seed, index), kNoiseStream), share),
       search_{population_, plan.problem->space.box(), random_, evaluator_, schedule_, news,
               index,       plan.layout.islands},
-      centre_(search_.dimension()) {
+      scratch_(search_.dimension()) {
   const Role& role = plan.layout.role(index);
   const bool counted = plan.limits.generations < (kUnlimited - role.population) / role.cost;
   schedule_.budget =
@@ -132,6 +137,7 @@ void Island::update_schedule(double time_used) {
 }
 
 TraceRow Island::trace_row() {
+  const auto mode = Subnormals::restore();
   const Score best = std::min(best_known_, evaluator_.best_score());
   const double sign = plan_.problem->sign();
   return {index_,
@@ -140,7 +146,7 @@ TraceRow Island::trace_row() {
           best.failed() ? kNaN : sign * best.value,
           best.failed() ? kNaN : best.violation,
           sign * mean_value(population_.f),
-          diversity(population_.x, search_.box, *centre_)};
+          diversity(population_.x, search_.box, *scratch_)};
 }
 
 std::vector<TraceRow> Island::trace() {

@@ -199,6 +199,7 @@ Problem classic_problem(const ClassicFunction& function, Index dimension, Index 
   problem.instance = instance;
   problem.space = Space::cube(dimension, -function.half_width, function.half_width);
   problem.noisy = function.noisy;
+  problem.flushes_subnormals = true;
   problem.shifted = shift && function.shiftable;
   problem.optimum = function.minimum_per_variable * static_cast<double>(dimension);
 

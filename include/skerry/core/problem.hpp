@@ -29,10 +29,11 @@ struct Problem {
   double tolerance = 1e-4;
 
   bool noisy = false;
-  bool shifted = false;           // its optimum was moved away from the box's centre
-  std::optional<double> optimum;  // the best possible value, if known
-  std::vector<double> minimizer;  // where it is reached, if known
-  Points starts;                  // points to try first, in the user's variables
+  bool flushes_subnormals = false;  // it may round results below 2e-308 to zero, which is faster
+  bool shifted = false;             // its optimum was moved away from the box's centre
+  std::optional<double> optimum;    // the best possible value, if known
+  std::vector<double> minimizer;    // where it is reached, if known
+  Points starts;                    // points to try first, in the user's variables
 
   std::function<std::unique_ptr<Objective>()> open;
 

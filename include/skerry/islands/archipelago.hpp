@@ -73,6 +73,7 @@ class Archipelago {
   Standing standing_;
   std::string_view stopped_;
   std::vector<std::vector<Improvement>> histories_;  // of our islands, in the run's numbering
+  bool flushing_;
 };
 
 // A whole run in this process, with the objective called directly.

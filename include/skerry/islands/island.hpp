@@ -78,7 +78,7 @@ class Island {
   Score best_known_;  // of all arrivals
   Thinning traced_;
   std::vector<TraceRow> trace_;
-  Point centre_;
+  Point scratch_;
 };
 
 }  // namespace skerry

@@ -68,6 +68,7 @@ Problem bbob_problem(Index function, Index dimension, Index instance) {
   problem.instance = instance;
   problem.space = Space::cube(dimension, -kHalfWidth, kHalfWidth);
   problem.shifted = true;
+  problem.flushes_subnormals = true;
   problem.optimum = data.optimum();
   problem.minimizer.assign((*minimizer).data(), (*minimizer).data() + dimension);
   problem.open = [function, data] {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "support/plans.hpp"
 
@@ -110,6 +111,21 @@ TEST(Archipelago, KeepsABoundedTraceWithItsFirstAndLastRow) {
   EXPECT_EQ(trace.front().generation, 0);
   EXPECT_EQ(trace.back().generation, 100'003);
   EXPECT_NEAR(trace.front().diversity, 0.2, 0.2);
+}
+
+TEST(Archipelago, TracesTheSpreadOfTheMembersInBoxWidths) {
+  std::vector<std::vector<double>> columns(11);
+  const Problem problem = problem_of(Space::cube(11, 1e6, 1e6 + 4), [&](Coordinates x) {
+    for (std::size_t d = 0; d < x.size(); ++d) columns[d].push_back(x[d] - 1e6);
+    return 0.0;
+  });
+  const double diversity = solve("de", problem, generations(0)).trace.at(0).diversity;
+
+  double squares = 0.0;
+  for (const auto& column : columns) {
+    squares += sphere_at(std::reduce(column.begin(), column.end()) / 40)(column);
+  }
+  EXPECT_NEAR(diversity, std::sqrt(squares / (40 * 11)) / 4, 1e-14);
 }
 
 TEST(Archipelago, MigrationSpreadsTheBestPoint) {
