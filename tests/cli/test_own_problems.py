@@ -5,17 +5,10 @@ import collections
 import h5py
 import pytest
 
-from support.own_problems import calls, evaluations, noting_calls, write
+from support.own_problems import calls, evaluations, every_run, noting_calls, write
 from support.program import algorithms, messages
 
-EVERY = "--algorithm " + ",".join(algorithms()) + " "
 KINDS = ["plugin", "worker", "command"]
-
-
-def every_run(skerry, arguments, **options):
-    runs = skerry.runs(EVERY + arguments, **options)
-    assert [run["algorithm"] for run in runs] == algorithms()
-    return runs
 
 
 def test_every_algorithm_gives_up_when_everything_fails(skerry, objectives):

@@ -1,5 +1,6 @@
 """Outside programs that fail, hang or are killed, and the log of their evaluations."""
 
+import collections
 import os
 import signal
 import subprocess
@@ -7,8 +8,8 @@ import time
 
 import pytest
 
-from support.own_problems import alive, calls, evaluations, noting_calls, write
-from support.program import algorithms, differences, wait_until
+from support.own_problems import alive, calls, evaluations, every_run, noting_calls, write
+from support.program import differences, wait_until
 
 BOX = "--lower -1,-1 --upper 1,1 "
 KINDS = ["worker", "command"]
@@ -27,23 +28,26 @@ def pids(skerry):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_hanging_point_times_out_and_the_run_goes_on(skerry, kind):
-    write(skerry, "start.csv", "0.5,0\n")
-    problem = script(skerry, kind, '[ $x = 0.5 ] && { sleep 600 & echo $$ $! >>pids; wait; }')
-    [run] = skerry.runs(problem + "--start start.csv --timeout 1 --evaluations 20 --output out.h5")
-    assert (run["evaluations"], run["failed"]) == (20, 1)
-    first, *others = evaluations(skerry.folder / "out.h5")
-    assert first["status"] == "timed-out" and first["seconds"] >= 1
-    assert {row["status"] for row in others} == {"ok"}
-    assert len(pids(skerry)) == 2
+    write(skerry, "start.csv", "0.5,0.25\n")
+    hang = "{ sleep 600 & echo $$ $! >>pids; wait; }"
+    problem = script(skerry, kind, f"[ $x,$y = 0.5,0.25 ] && {hang}")
+    # The ranks wait out the runs' time-outs side by side.
+    runs = every_run(skerry, problem + "--start start.csv --timeout 1 --evaluations 20 "
+                     "--output out.h5", ranks=9)
+    assert {(run["evaluations"], run["failed"]) for run in runs} == {(20, 1)}
+    failed = [row for row in evaluations(skerry.folder / "out.h5") if row["status"] != "ok"]
+    assert [row["run"] for row in failed] == list(range(len(runs)))
+    assert all(row["status"] == "timed-out" and row["seconds"] >= 1 for row in failed)
+    assert len(pids(skerry)) == 2 * len(runs)
     wait_until(lambda: not any(map(alive, pids(skerry))), 5)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_retry_gives_the_search_of_a_sound_program(skerry, kind):
-    search = "--algorithm de --population 8 --evaluations 40 --retries 1 --output "
-    skerry.runs(script(skerry, kind, ":") + search + "sound.h5")
-    skerry.runs(script(skerry, kind, '[ -e "seen$x$y" ] || { : >"seen$x$y"; exit 1; }')
-                + search + "flaky.h5")
+    search = "--population 6 --evaluations 36 --retries 1 --output "
+    every_other_call_fails = "if [ -s failed ]; then : >failed; else echo >failed; exit 1; fi"
+    every_run(skerry, script(skerry, kind, ":") + search + "sound.h5")
+    every_run(skerry, script(skerry, kind, every_other_call_fails) + search + "flaky.h5")
     assert differences(skerry.folder / "sound.h5", skerry.folder / "flaky.h5") == [
         "evaluations/attempts"]
     assert {row["attempts"] for row in evaluations(skerry.folder / "flaky.h5")} == {2}
@@ -51,15 +55,17 @@ def test_retry_gives_the_search_of_a_sound_program(skerry, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_lasting_failure_keeps_its_code_and_text(skerry, objectives, kind):
-    [run] = skerry.runs(objectives(kind, "half") + BOX + "--retries 2 --evaluations 40 "
-                        "--output out.h5", env=noting_calls(skerry))
+    runs = every_run(skerry, objectives(kind, "half") + BOX + "--retries 2 --population 6 "
+                     "--evaluations 36 --noisy --output out.h5", env=noting_calls(skerry))
     log = evaluations(skerry.folder / "out.h5")
     failed = [row for row in log if row["x"][0] < 0]
-    assert run["failed"] == len(failed) > 0
+    assert sum(run["failed"] for run in runs) == len(failed) > 0
     for row in failed:
         assert (row["status"], row["attempts"], row["exit_code"]) == ("failed", 3, 7)
         assert "the mesh is tangled" in row["message"]
-        assert kind == "worker" or calls(skerry).count(row["x"]) == 3
+    if kind == "command":  # a worker's first failure also costs it the batch that it was in
+        attempts = [row["x"] for row in log for _ in range(row["attempts"])]
+        assert collections.Counter(calls(skerry)) == collections.Counter(attempts)
     for row in log:
         if row["x"][0] >= 0:
             assert (row["status"], row["attempts"], row["message"]) == ("ok", 1, "")
@@ -75,8 +81,8 @@ def test_long_run_tells_its_first_failure_early(skerry):
 
 
 def test_every_algorithm_outlasts_a_crashing_worker(skerry, objectives):
-    for run in skerry.runs(objectives("worker", "half") + "--lower -0.1,1 --upper 5,2 "
-                           "--evaluations 100 --algorithm " + ",".join(algorithms())):
+    for run in every_run(skerry, objectives("worker", "half") + "--lower -0.1,1 --upper 5,2 "
+                         "--evaluations 100"):
         assert run["evaluations"] == 100 and run["x"][0] >= 0, run
 
 

@@ -6,7 +6,7 @@ import subprocess
 import h5py
 import pytest
 
-from support.program import ROOT
+from support.program import ROOT, algorithms
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +23,13 @@ def objectives(tmp_path_factory):
         return f"--problem \"{kind}:'{program}' {name}\" "
 
     return flags
+
+
+def every_run(skerry, arguments, **options):
+    """A run of each algorithm in the catalogue."""
+    runs = skerry.runs(f"--algorithm {','.join(algorithms())} {arguments}", **options)
+    assert [run["algorithm"] for run in runs] == algorithms()
+    return runs
 
 
 def calls(skerry):
