@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
-#include <sstream>
+#include <cstring>
 
 #include "command.hpp"
 #include "format.hpp"
@@ -21,44 +20,71 @@ namespace {
 // The lines of standard input that are not blank, split at blanks and commas.
 class Input {
  public:
-  const std::vector<std::string>& words() const { return words_; }
+  const std::vector<std::string_view>& words() const { return words_; }
   Index line_number() const { return line_number_; }
 
-  void advance() {
+  // Moves to the next line, if it has arrived.
+  bool advance_at_once() {
     words_.clear();
-    for (std::string line; words_.empty() && std::getline(std::cin, line); ++line_number_) {
-      std::ranges::replace(line, ',', ' ');
-      std::istringstream stream(line);
-      for (std::string word; stream >> word;) words_.push_back(word);
+    while (words_.empty()) {
+      const std::size_t end = text_.find('\n', searched_);
+      searched_ = end == std::string::npos ? text_.size() : end + 1;
+      if (end == std::string::npos) return false;
+      take_words(text_.data() + std::exchange(taken_, searched_), text_.data() + end);
+      ++line_number_;
     }
+    return true;
+  }
+
+  // Leaves no words at the end of the input.
+  void advance() {
+    while (!advance_at_once() && !ended_) receive();
   }
 
  private:
-  std::vector<std::string> words_;
+  void take_words(const char* at, const char* end) {
+    const auto parts = [](char c) { return c == ' ' || c == ',' || (c >= '\t' && c <= '\r'); };
+    while ((at = std::find_if_not(at, end, parts)) != end) {
+      at += words_.emplace_back(at, std::find_if(at, end, parts)).size();
+    }
+  }
+
+  // Unlike a stream, read() hands over what there is, so we know when we are about to wait.
+  void receive() {
+    text_.erase(0, taken_);
+    searched_ -= std::exchange(taken_, 0);
+    std::array<char, 65536> block;
+    const ssize_t size = read(STDIN_FILENO, block.data(), block.size());
+    if (size < 0 && errno == EINTR) return;
+    if (size < 0) refuse("cannot read standard input: {}", std::strerror(errno));
+    ended_ = size == 0;
+    text_ += ended_ ? "\n" : std::string_view(block.data(), size);
+  }
+
+  std::string text_;
+  std::size_t taken_ = 0;
+  std::size_t searched_ = 0;
+  bool ended_ = false;
+  std::vector<std::string_view> words_;
   Index line_number_ = 0;
 };
 
-// The user's own code is promised that every point is in its box.
-std::vector<double> read_point(const Input& input, const Problem& problem) {
-  const Space& space = problem.space;
+// `bounded` is for the user's own code, which is promised that every point is in its box.
+void read_point(const Input& input, const Space& space, bool bounded, Row x) {
   if (std::ssize(input.words()) != space.dimension()) {
     refuse("line {} has {} numbers, but the dimension is {}", input.line_number(),
            input.words().size(), space.dimension());
   }
-  const bool bounded = is_own_problem(problem.name);
-  std::vector<double> x;
-  for (const std::string& word : input.words()) {
-    const Index i = std::ssize(x);
+  for (Index i = 0; i < space.dimension(); ++i) {
+    const std::string_view word = input.words()[i];
     auto value = parse_value(space.variables()[i], word);
     if (!value) value = parse_number(word);
-    if (bounded && !space.allows(i, value.value_or(kNaN))) {
-      check_value(space, i, value.value_or(kNaN), word,
-                  fmt::format("line {}", input.line_number()));
+    x(i) = value.value_or(kNaN);
+    if (bounded && !space.allows(i, x(i))) {
+      check_value(space, i, x(i), word, fmt::format("line {}", input.line_number()));
     }
     if (!value) refuse("line {}: \"{}\" is not a number", input.line_number(), word);
-    x.push_back(*value);
   }
-  return x;
 }
 
 Point sample_point(const Problem& problem) {
@@ -80,58 +106,113 @@ std::string describe_point(const Space& space, ConstRow x) {
   return join(parts, ", ");
 }
 
-// Evaluates points one at a time, printing each answer at once or, for --json, all at the end.
+// Evaluates points and prints their answers, for --json all at the end. Quick points go in batches,
+// and slow ones alone, so that each answer appears as it comes.
 class Trial {
  public:
   Trial(const Problem& problem, Terminal& terminal, bool json)
-      : problem_(problem),
-        objective_(problem.open()),
+      : objective_(problem.open()),
         terminal_(terminal),
         json_(json),
-        outputs_(1 + problem.constraints()) {}
+        own_(is_own_problem(problem.name)),
+        flushes_subnormals_(problem.flushes_subnormals),
+        width_(1 + problem.constraints()),
+        points_(problem.space.dimension(), 0) {}
 
-  void evaluate(ConstRow x, Index number) {
-    Outcome outcome;
-    const auto mode = Subnormals::flush(problem_.flushes_subnormals);  // as in a search
-    objective_->evaluate({x, outputs_.data(), std::ssize(outputs_), &number, 0, &outcome});
-    json_ ? keep(outcome) : print();
-    if (outcome.status == Outcome::Status::kOk) return;
-    ++failures_;
-    terminal_.note(
-        fmt::format("{}{}", number > 0 ? fmt::format("line {}: ", number) : "", outcome.message));
+  // `line` is 0 for a point that the user did not type.
+  void add(ConstRow x, Index line) {
+    points_.push_back(x.coordinates());
+    lines_.push_back(line);
+    if (points_.size() >= batch_size_) flush();
+  }
+
+  void flush() {
+    if (points_.size() == 0) return;
+    evaluate();
+    for (Index i = 0; i < points_.size(); ++i) report(i);
+    terminal_.print(std::exchange(text_, {}));
+    terminal_.flush();
+    points_.resize(0);
+    lines_.clear();
   }
 
   void finish() {
+    flush();
     if (json_) terminal_.print(to_text(document_) + '\n');
     if (failures_ > 0) fail("{} failed", counted(failures_, "evaluation"));
   }
 
  private:
-  void print() {
-    std::vector<std::string> texts;
-    texts.reserve(outputs_.size());
-    for (const double output : outputs_)
-      texts.push_back(std::isnan(output) ? "nan" : fmt::format("{}", output));
-    terminal_.print(join(texts, " ") + '\n');
-    terminal_.flush();
+  static constexpr double kQuickBatch = 0.05;  // seconds
+
+  void evaluate() {
+    outputs_.resize(points_.size() * width_);
+    outcomes_.assign(points_.size(), {});
+    const auto mode = Subnormals::flush(flushes_subnormals_);  // as in a search
+    const double start = now();
+    objective_->evaluate({points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
+    batch_size_ = now() - start < kQuickBatch ? std::max(batch_size_, 2 * points_.size()) : 1;
   }
 
-  void keep(const Outcome& outcome) {
-    document_["values"].push_back(outputs_[0]);
-    if (outputs_.size() > 1)
-      document_["constraints"].push_back(std::vector(outputs_.begin() + 1, outputs_.end()));
-    if (is_own_problem(problem_.name))
-      document_["failures"].push_back(outcome.message.empty() ? Json() : Json(outcome.message));
+  void report(Index i) {
+    const std::span<const double> outputs(&outputs_[i * width_], width_);
+    const Outcome& outcome = outcomes_[i];
+    json_ ? keep(outputs, outcome) : write(outputs);
+    if (outcome.status == Outcome::Status::kOk) return;
+    ++failures_;
+    terminal_.print(std::exchange(text_, {}));
+    terminal_.note((lines_[i] > 0 ? fmt::format("line {}: ", lines_[i]) : "") + outcome.message);
   }
 
-  const Problem& problem_;
+  void write(std::span<const double> outputs) {
+    for (const double output : outputs) {
+      text_ += std::isnan(output) ? "nan " : fmt::format("{} ", output);  // never -nan
+    }
+    text_.back() = '\n';
+  }
+
+  void keep(std::span<const double> outputs, const Outcome& outcome) {
+    document_["values"].push_back(outputs[0]);
+    if (width_ > 1) document_["constraints"].push_back(outputs.subspan(1));
+    if (!own_) return;
+    document_["failures"].push_back(outcome.message.empty() ? Json() : Json(outcome.message));
+  }
+
   std::unique_ptr<Objective> objective_;
   Terminal& terminal_;
   bool json_;
+  bool own_;
+  bool flushes_subnormals_;
+  Index width_;
+
+  Index batch_size_ = 1;
+  Points points_;
+  std::vector<Index> lines_;
   std::vector<double> outputs_;
+  std::vector<Outcome> outcomes_;
+
+  std::string text_;
   Json document_ = {{"values", Json::array()}};
   Index failures_ = 0;
 };
+
+// Whoever feeds us may wait for the answers, so all are given before we wait, or refuse a line.
+void try_lines(Input& input, const Problem& problem, Trial& trial) {
+  const bool bounded = is_own_problem(problem.name);
+  Point x(problem.space.dimension());
+  while (!input.words().empty()) {
+    try {
+      read_point(input, problem.space, bounded, *x);
+    } catch (const InputError&) {
+      trial.flush();
+      throw;
+    }
+    trial.add(*x, input.line_number());
+    if (input.advance_at_once()) continue;
+    trial.flush();
+    input.advance();
+  }
+}
 
 // Trying a program needs no bounds, and its first point can tell the dimension.
 void fill_from_input(Settings& settings, Input& input) {
@@ -160,19 +241,19 @@ void eval(Call& call) {
   if (from_file && input.words().empty()) {
     const Point point = sample_point(*problem);
     call.terminal.note("trying " + describe_point(problem->space, *point));
-    trial.evaluate(*point, 0);
+    trial.add(*point, 0);
   }
-  for (; !input.words().empty(); input.advance()) {
-    trial.evaluate(*Point(read_point(input, *problem)), input.line_number());
-  }
+  try_lines(input, *problem, trial);
   trial.finish();
 }
 
 }  // namespace
 
 Command eval_command() {
+  const Option keep{"keep", Option::Type::kText, Option::Count::kOne, "FOLDER",
+                    "run a command in FOLDER/1, FOLDER/2, ... and leave its files there"};
   static const Options options =
-      under_headings({{"Problem", problem_options()}, {"Output", {console_options()[0]}}});
+      under_headings({{"Problem", problem_options()}, {"Output", {keep, console_options()[0]}}});
   return {"eval",
           "try a problem: a point a line in, its value a line out",
           "STUDY.toml",
@@ -181,7 +262,8 @@ Command eval_command() {
           options,
           "  echo 1 2 3 | skerry eval --problem rosenbrock --dimension 3\n"
           "  echo 1 2 3 | skerry eval --problem command:./simulate.sh\n"
-          "  skerry eval study.toml    # given no points: its first starting point, or the centre",
+          "  skerry eval study.toml    # given no points: its first starting point, or the centre\n"
+          "  skerry eval study.toml --start run.h5 --keep best    # the files of the best point",
           true,
           eval};
 }

@@ -31,9 +31,11 @@ Opener make_opener(const Settings& settings, const std::string& name, const Spac
   if (prefix == "worker:") return worker_opener(rest, limits);
   if (prefix == "python:") return python_opener(rest, space, limits);
   std::vector<TemplateFile> templates;
-  for (const Assignment& pair : settings.pairs("template"))
+  for (const Assignment& pair : settings.pairs("template")) {
     templates.push_back({pair.key, pair.value});
-  return command_opener(rest, space, templates, limits);
+  }
+  // Only `skerry eval` has --keep.
+  return command_opener(rest, space, templates, limits, settings.text("keep").value_or(""));
 }
 
 }  // namespace
@@ -81,6 +83,7 @@ void refuse_unused_options(const Settings& settings, const std::vector<std::stri
   };
   require("plugin-argument", {"plugin:"});
   require("template", {"command:"});
+  require("keep", {"command:"});
   require("timeout", {"command:", "worker:", "python:"});
   require("retries", {"command:", "worker:", "python:"});
   if (settings.has("tolerance") && !settings.has("equalities")) {

@@ -36,8 +36,9 @@ void read_choices(const Settings& table, Variable& variable) {
   std::set<std::string> seen;
   for (const std::string& text : texts) {
     if (!seen.insert(text).second) refuse("{} has \"{}\" twice", table.where("choices"), text);
-    if (const auto number = parse_number(text); number && std::isfinite(*number))
+    if (const auto number = parse_number(text); number && std::isfinite(*number)) {
       variable.choices.push_back(*number);
+    }
   }
   if (variable.choices.size() == texts.size()) return;
   variable.labels = texts;
@@ -87,8 +88,9 @@ void set_bounds(const Settings& settings, const std::string& name, double Variab
     ++unset;
     variable.*bound = values.empty() ? usual[i].*bound : values[i % values.size()];
     if (!std::isnan(variable.*bound)) continue;
-    if (variable.name.empty())
+    if (variable.name.empty()) {
       refuse("--{} is missing; your own problem needs --lower and --upper", name);
+    }
     refuse("{}: variable \"{}\" needs lower and upper, or choices, or a value",
            settings.tables("variable")[i].where(), variable.name);
   }
@@ -108,8 +110,9 @@ void set_integers(const Settings& settings, std::vector<Variable>& variables) {
              settings.where("integer"), given, variables.size());
     }
     Variable& variable = variables[number - 1];
-    if (!variable.choices.empty())
+    if (!variable.choices.empty()) {
       refuse("{}: \"{}\" has choices", settings.where("integer"), variable.name);
+    }
     variable.integer = true;
   }
 }
@@ -148,8 +151,9 @@ std::vector<Variable> declared_variables(const Settings& settings) {
   std::set<std::string> names;
   for (const Settings& table : settings.tables("variable")) {
     const std::string& name = variables.emplace_back(read_variable(table)).name;
-    if (!names.insert(name).second)
+    if (!names.insert(name).second) {
       refuse("{}: two variables are called \"{}\"", table.where(), name);
+    }
   }
   return variables;
 }

@@ -37,8 +37,9 @@ class Bench {
   double seconds_a_point(Index count) {
     const Index calls = count / points_.size();
     const double start = now();
-    for (Index i = 0; i < calls; ++i)
+    for (Index i = 0; i < calls; ++i) {
       objective_->evaluate({points_, outputs_.data(), 1, numbers_.data()});
+    }
     if (std::isnan(outputs_.back())) fail("the objective failed");
     return (now() - start) / static_cast<double>(calls * points_.size());
   }
@@ -59,8 +60,9 @@ double seconds_a_bare_start(Index count) {
   const double start = now();
   for (Index i = 0; i < count; ++i) {
     pid_t pid = 0;
-    if (posix_spawn(&pid, words[0], &actions, nullptr, words.data(), environ) != 0)
+    if (posix_spawn(&pid, words[0], &actions, nullptr, words.data(), environ) != 0) {
       fail("cannot start {}", program);
+    }
     waitpid(pid, nullptr, 0);
   }
   posix_spawn_file_actions_destroy(&actions);

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support.own_problems import write
-from support.program import ENVIRONMENT, ROOT
+from support.program import ENVIRONMENT, ROOT, messages
 
 
 def python(skerry, source, flags="", **options):
@@ -37,6 +37,37 @@ def test_eval_keeps_to_the_variables(skerry):
     assert "one of a, b" in skerry.refusal("eval study.toml", stdin="2\n")
 
 
+def test_eval_answers_each_line_before_it_waits_for_the_next(skerry):
+    process = skerry.start("eval --problem sphere --dimension 1")
+    for text, answers in (("1\n", [1]), ("2\n3\n\n1", [4, 9]), ("0\r\n", [100])):
+        process.stdin.write(text)
+        process.stdin.flush()
+        assert [float(process.stdout.readline()) for _ in answers] == answers
+    assert process.communicate("5", timeout=10) == ("25\n", "")
+
+
+def test_eval_keeps_many_lines_in_order_up_to_a_bad_one(skerry):
+    lines = "".join(f"{n}\n" for n in range(50_000))
+    result = python(skerry, "def objective(x): return x[0] if x[0] != 40000 else None",
+                    stdin=lines + "1 2\n", status=2)
+    assert result.stdout == lines.replace("\n40000\n", "\nnan\n")
+    failure, refusal = messages(result.stderr)
+    assert "line 40001: " in failure and "line 50001 has 2 numbers" in refusal
+
+
+def test_eval_keeps_a_commands_files_on_request(skerry):
+    write(skerry, "deck.in", "size {{x1}}")
+    write(skerry, "solve.sh", "read x; echo solving >log; echo 0; exit $x")
+    command = "eval --problem 'command:sh solve.sh' --template deck=deck.in --keep tried"
+    skerry(command, stdin="0\n3\n", status=1)
+    kept = {str(path.relative_to(skerry.folder / "tried")): path.read_text()
+            for path in skerry.folder.glob("tried/*/*")}
+    assert kept == {"1/deck": "size 0", "1/log": "solving\n", "2/deck": "size 3",
+                    "2/log": "solving\n"}
+    assert "tried exists already" in skerry.refusal(command, stdin="0\n")
+    assert "only to command:" in skerry.refusal("eval --problem sphere --keep new")
+
+
 @pytest.mark.parametrize("source, flags, answer", [
     ("def objective(x): print(7); return sum(x)", "", "3"),
     ("def objective(x): return x[0], [x[1], True]", "--constraints 2", "1 2 1"),
@@ -56,10 +87,32 @@ def test_python_exception_fails_its_point_alone(skerry):
     assert re.search(r"ZeroDivisionError.*cost.py, line 2", result.stderr)
 
 
+def test_python_says_what_to_return(skerry):
+    result = python(skerry, "def objective(x): return {0: 1}", status=1)
+    assert "returned a dict; it must return a number" in result.stderr
+
+
+@pytest.mark.parametrize("trouble, cause", [("os.abort()", "signal 6"),
+                                            ("time.sleep(600)", "timed out")])
+def test_python_crash_or_hang_in_a_batch_fails_its_point_alone(skerry, trouble, cause):
+    source = f"import os, time\ndef objective(x): return {trouble} if x[0] == 70 else x[0]"
+    lines = "".join(f"{n}\n" for n in range(100))
+    result = python(skerry, source, "--timeout 0.5", stdin=lines, status=1)
+    assert result.stdout == lines.replace("70", "nan") and cause in result.stderr
+
+
+def test_python_time_out_covers_neither_the_imports_nor_a_batch(skerry):
+    source = ("import time\ntime.sleep(1.5)\nopen('loads', 'a').write('.')\n"
+              "def objective(x): time.sleep(0.1 * (x[0] > 19)); return 0")
+    lines = "".join(f"{n}\n" for n in range(32))
+    assert python(skerry, source, "--timeout 0.6", stdin=lines).stdout == "0\n" * 32
+    assert (skerry.folder / "loads").read_text() == "."
+
+
 @pytest.mark.parametrize("source, cause", [
     ("def objective(x) return 1", "SyntaxError"),
     ("import no_such_module", "no_such_module"),
-    ("def cost(x): return 1", "no function objective"),
+    ("def cost(x): return 1", "no function objective (it has cost)"),
     ("def objective(a, b): return 1", "must take one point"),
 ])
 def test_python_file_that_cannot_serve_is_refused(skerry, source, cause):

@@ -30,8 +30,10 @@ Opener worker_opener(const std::string& command, ProgramLimits limits);
 // "FILE.py" or "FILE.py:FUNCTION", served by a worker.
 Opener python_opener(const std::string& function, const Space& space, ProgramLimits limits);
 
-// A program that starts once for each point, in a folder of its own.
+// A program that starts once for each point, in a folder of its own. If `keep` is given, those
+// folders are KEEP/1, KEEP/2 and so on, and they stay.
 Opener command_opener(const std::string& command, const Space& space,
-                      const std::vector<TemplateFile>& templates, ProgramLimits limits);
+                      const std::vector<TemplateFile>& templates, ProgramLimits limits,
+                      const std::string& keep = {});
 
 }  // namespace skerry

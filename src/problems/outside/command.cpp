@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -7,6 +8,7 @@
 #include "lines.hpp"
 #include "program.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {
@@ -20,10 +22,31 @@ struct InputFile {
   InputTemplate contents;
 };
 
+// The commonest slip in a script: a relative path to something that lies beside it.
+std::string advise_on_paths(const Outcome& failure, const fs::path& folder) {
+  constexpr int kCommandNotFound = 127;
+  std::string text = failure.message;
+  std::ranges::replace_if(
+      text, [](char c) { return std::strchr(" \t'\"`:,;()", c) != nullptr; }, '\n');
+  for (const std::string& word : split(text, '\n')) {
+    const bool like_a_path =
+        word.find_first_of("./") != std::string::npos || failure.exit_code == kCommandNotFound;
+    if (!like_a_path || parse_number(word) || !present(word) || present(folder / word)) continue;
+    return fmt::format(
+        "\n{} is where you started, but the program runs in a folder of its own: write "
+        "$SKERRY_START_DIR/{}",
+        word, fs::path(word).lexically_normal().string());
+  }
+  return {};
+}
+
 class Command final : public Program {
  public:
-  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits)
-      : Program(limits), launch_(std::move(launch)), files_(std::move(files)) {}
+  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits, fs::path keep)
+      : Program(limits),
+        launch_(std::move(launch)),
+        files_(std::move(files)),
+        keep_(std::move(keep)) {}
 
   void evaluate(const Batch& batch) override {
     for (Index i = 0; i < batch.size(); ++i) evaluate_alone(batch, i);
@@ -31,16 +54,22 @@ class Command final : public Program {
 
  private:
   Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
-    const fs::path folder = warden_.scratch() / std::to_string(++folders_);
+    const fs::path folder =
+        (keep_.empty() ? warden_.scratch() : keep_) / std::to_string(++folders_);
     // Renaming a folder that was left empty costs a fraction of removing it and making another.
     if (std::exchange(left_empty_, false)) {
       fs::rename(launch_.folder, folder);
     } else {
+      if (!keep_.empty()) fs::create_directories(keep_);
       fs::create_directory(folder);
     }
     launch_.folder = folder;
     for (const InputFile& file : files_) write(file, point);
     Outcome outcome = run(point, outputs);
+    if (outcome.status == Outcome::Status::kFailed) {
+      outcome.message += advise_on_paths(outcome, folder);
+    }
+    if (!keep_.empty()) return outcome;
     std::error_code ignored;  // what cannot be removed now goes with the whole scratch folder
     left_empty_ = outcome.status == Outcome::Status::kOk && fs::is_empty(folder, ignored);
     if (!left_empty_) fs::remove_all(folder, ignored);
@@ -76,6 +105,7 @@ class Command final : public Program {
   Warden warden_{Warden::Scratch::kFolder};
   Launch launch_;
   std::vector<InputFile> files_;
+  fs::path keep_;
   Answer answer_;
   Index folders_ = 0;
   bool left_empty_ = false;
@@ -97,7 +127,11 @@ InputFile load(const TemplateFile& file, const Space& space) {
 }  // namespace
 
 Opener command_opener(const std::string& command, const Space& space,
-                      const std::vector<TemplateFile>& templates, ProgramLimits limits) {
+                      const std::vector<TemplateFile>& templates, ProgramLimits limits,
+                      const std::string& keep) {
+  if (present(keep) && !(fs::is_directory(keep) && fs::is_empty(keep))) {
+    refuse("{} exists already; --keep needs a new or empty folder", keep);
+  }
   std::vector<InputFile> files;
   std::vector<std::string> names;
   names.reserve(templates.size());
@@ -106,7 +140,7 @@ Opener command_opener(const std::string& command, const Space& space,
   }
   Launch launch = prepare_launch(split_words(command));
   anchor_arguments(launch.words, names);
-  return [=] { return std::make_unique<Command>(launch, files, limits); };
+  return [=] { return std::make_unique<Command>(launch, files, limits, keep); };
 }
 
 }  // namespace skerry

@@ -50,11 +50,6 @@ bool begins_with_operator(std::string_view text) {
   return std::string_view("|&;<>").find(text[0]) != std::string_view::npos;
 }
 
-bool present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
 bool runnable(const fs::path& path) {
   return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
 }
@@ -65,12 +60,14 @@ fs::path find_program(const std::string& name) {
     for (const std::string& folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
       if (runnable(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
     }
-    if (!present(name))
+    if (!present(name)) {
       refuse("no program \"{}\" on PATH or in {}", name, fs::current_path().string());
+    }
   }
   fs::path file = fs::absolute(name);
-  if (!present(file))
+  if (!present(file)) {
     refuse("no program \"{}\": {} does not exist", name, file.lexically_normal().string());
+  }
   if (fs::is_directory(file)) refuse("\"{}\" is a folder, not a program", name);
   if (!runnable(file)) {
     refuse("\"{0}\" is not executable; run chmod +x {0}, or put its interpreter before it", name);
@@ -108,6 +105,11 @@ bool names_a_path(const fs::path& word) {
 }
 
 }  // namespace
+
+bool present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
 
 std::vector<std::string> split_words(std::string_view command) {
   std::vector<std::string> words;

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "spawn.hpp"
 
 namespace skerry::outside {
+
+// False, too, for text that cannot be a path.
+bool present(const std::filesystem::path& path);
 
 // Splits at blanks, with a shell's quotes, backslashes and ~/, and nothing else of a shell.
 std::vector<std::string> split_words(std::string_view command);

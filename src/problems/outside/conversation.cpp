@@ -13,14 +13,37 @@ constexpr double kLongestPause = 0.25;
 constexpr double kExitSeconds = 2.0;
 // How long we look for a worker to wait at its input, when it has not yet been seen to.
 constexpr double kSearchSeconds = 1.0;
+// Importing a large package may take far longer than a point.
+constexpr double kLoadingSeconds = 300.0;
+constexpr std::size_t kKeptBytes = 1 << 20;
+
+void append_bytes(std::string& text, double number) {
+  text.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
 
 }  // namespace
 
-Conversation::Conversation(Warden& warden, const Launch& launch, double timeout, bool& watchable)
-    : child_(warden, launch, open_terminal()), timeout_(timeout), watchable_(watchable) {}
+Conversation::Conversation(Warden& warden, const Launch& launch, Dialect dialect, double timeout,
+                           bool& watchable)
+    : child_(warden, launch, dialect == Dialect::kLines ? open_terminal() : open_pipe()),
+      dialect_(dialect),
+      timeout_(timeout),
+      watchable_(watchable) {}
 
 void Conversation::await_start() {
-  constexpr std::size_t kKeptBytes = 1 << 20;
+  dialect_ == Dialect::kPython ? await_greeting() : await_reading();
+}
+
+void Conversation::await_greeting() {
+  const double deadline = now() + std::max(timeout_, kLoadingSeconds);
+  while (!child_.output().ends_with("ready\n") && !child_.exited() && now() < deadline) {
+    child_.pump(kFirstPause);
+    keep_end(child_.output(), kKeptBytes);
+  }
+  child_.output().clear();
+}
+
+void Conversation::await_reading() {
   const double start = now();
   while (watchable_ && !child_.exited() && now() - start < std::min(kSearchSeconds, timeout_)) {
     if (watch_.waiting()) {
@@ -37,7 +60,7 @@ void Conversation::ask(PointsView points, double* outputs, Index width, std::siz
   reply_.answers = 0;
   reply_.faults.clear();
   // Too late to take back: some earlier point may have been given another's answer.
-  if (asked_ > 0 && pump(0.0) && reply_.answers > 0) {
+  if (asked_ > 0 && dialect_ == Dialect::kLines && pump(0.0) && reply_.answers > 0) {
     fail(
         "the worker printed more lines of numbers than it was sent points, so its answers "
         "cannot be trusted; print everything but the answers to standard error");
@@ -49,16 +72,28 @@ void Conversation::ask(PointsView points, double* outputs, Index width, std::siz
   reply_.last_text.clear();
   if (asked_ > 0) child_.errors().clear();
 
-  text_.clear();
-  for (Index i = 0; i < points.size(); ++i) append_point(text_, points[i].coordinates());
+  encode(points);
   child_.send(text_);
   deadline_ = now() + timeout_;
   ++asked_;
 }
 
+void Conversation::encode(PointsView points) {
+  text_.clear();
+  if (dialect_ == Dialect::kLines) {
+    for (Index i = 0; i < points.size(); ++i) append_point(text_, points[i].coordinates());
+    return;
+  }
+  append_bytes(text_, static_cast<double>(points.size()));
+  append_bytes(text_, static_cast<double>(points.dimension()));
+  for (Index i = 0; i < points.size(); ++i) {
+    for (const double x : points[i].coordinates()) append_bytes(text_, x + 0.0);  // never -0
+  }
+}
+
 const Reply& Conversation::listen() {
   reply_.end = await_answers();
-  if (reply_.end == Reply::End::kAnswered) await_return();
+  if (reply_.end == Reply::End::kAnswered && watched()) await_return();
   if (reply_.end == Reply::End::kExited || input_ended()) {
     if (reply_.end == Reply::End::kAnswered) dismiss();
     // Only a clean exit vouches for a last line that has no line end.
@@ -81,7 +116,7 @@ Reply::End Conversation::await_answers() {
     if (child_.exited()) return Reply::End::kExited;
     if (now() >= deadline_) return Reply::End::kTimedOut;
     if (heard) continue;
-    if (!input_ended() && watch_.stuck() && !pump(0.0)) return Reply::End::kStuck;
+    if (watched() && watch_.stuck() && !pump(0.0)) return Reply::End::kStuck;
     pause = std::min(2.0 * pause, kLongestPause);
   }
   return Reply::End::kAnswered;
@@ -90,7 +125,6 @@ Reply::End Conversation::await_answers() {
 // A stray line of numbers looks like an answer. Only the count, once the worker is back at its
 // input, shows that there was one.
 void Conversation::await_return() {
-  if (input_ended()) return;
   const double start = now();
   watchable_ = watchable_ || watch_.knows_reader();
   while (watchable_ && reply_.answers == expected() && !watch_.waiting() && !child_.exited()) {

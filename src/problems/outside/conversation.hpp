@@ -8,6 +8,11 @@
 
 namespace skerry::outside {
 
+enum class Dialect {
+  kLines,   // the user's own worker, which may buffer, chatter or skip a point, and so is watched
+  kPython,  // python_worker.py, which does none of that, and takes its points as bytes
+};
+
 // What a worker said about some points.
 struct Reply {
   enum class End {
@@ -27,9 +32,10 @@ struct Reply {
 class Conversation {
  public:
   // `watchable` outlives the process, and turns false if the worker is never seen to wait.
-  Conversation(Warden& warden, const Launch& launch, double timeout, bool& watchable);
+  Conversation(Warden& warden, const Launch& launch, Dialect dialect, double timeout,
+               bool& watchable);
 
-  // Waits briefly for it to read, and drops what it has printed before: that is no answer.
+  // Waits for it to be ready, and drops what it has printed before: that is no answer.
   void await_start();
   // Sends the points; answers will go to `outputs`, `width` for each.
   void ask(PointsView points, double* outputs, Index width, std::size_t longest_line);
@@ -50,15 +56,20 @@ class Conversation {
   std::string_view errors() { return child_.errors(); }
 
  private:
+  void await_greeting();
+  void await_reading();
+  void encode(PointsView points);
   Reply::End await_answers();
   void await_return();
   bool pump(double seconds);
   void take_lines();
   void take_line(std::string_view line);
+  bool watched() const { return dialect_ == Dialect::kLines && !input_ended(); }
   Index expected() const { return std::ssize(reply_.faults); }
 
   Child child_;
   InputWatch watch_{child_};
+  Dialect dialect_;
   double timeout_;
   bool& watchable_;
   std::optional<Ending> ending_;

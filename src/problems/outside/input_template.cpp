@@ -54,8 +54,9 @@ std::string InputTemplate::fill(std::span<const double> point) const {
 std::string InputTemplate::text_of(const Field& field, double value) {
   const auto format = fmt::runtime(field.format);
   const Variable& variable = field.variable;
-  if (!variable.labels.empty())
+  if (!variable.labels.empty()) {
     return fmt::format(format, variable.labels[static_cast<Index>(value)]);
+  }
 
   if (variable.integer && field.format.ends_with("d}") && std::abs(value) < 0x1p63) {
     return fmt::format(format, static_cast<Index>(value));

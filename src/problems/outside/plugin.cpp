@@ -6,6 +6,7 @@
 #include <bit>
 #include <filesystem>
 
+#include "command_line.hpp"
 #include "lines.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/problems/outside.hpp"
@@ -32,9 +33,7 @@ struct Library {
 // Never unloaded: threads that it started, such as OpenMP's, may still be running its code.
 Library load(const std::string& name) {
   if (name.empty()) refuse("the problem names no library after its colon");
-  std::error_code ignored;
-  const bool here = std::filesystem::exists(name, ignored);
-  const std::string path = here ? std::filesystem::absolute(name).string() : name;
+  const std::string path = present(name) ? std::filesystem::absolute(name).string() : name;
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) refuse("cannot load the plugin {}: {}", name, dlerror());
   Library library{name, reinterpret_cast<decltype(&skerry_open)>(dlsym(handle, "skerry_open")),

@@ -9,7 +9,6 @@ namespace {
 
 using namespace outside;
 
-constexpr int kCannotLoad = 78;
 constexpr const char* kPythonWorker =
 #include "python_worker.inc"
     ;
@@ -32,11 +31,12 @@ Opener python_opener(const std::string& function, const Space& space, ProgramLim
   const std::string name = colon == std::string::npos ? "objective" : function.substr(colon + 1);
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) {
-    refuse("no Python file \"{}\" from {}", file, std::filesystem::current_path().string());
+    refuse("no Python file \"{}\"; relative paths, in a study file too, start from {}", file,
+           std::filesystem::current_path().string());
   }
   std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name};
   describe_variables(space, words);
-  return launch_opener(prepare_launch(std::move(words)), limits, kCannotLoad);
+  return launch_opener(prepare_launch(std::move(words)), Dialect::kPython, limits);
 }
 
 }  // namespace skerry

@@ -1,17 +1,22 @@
 """The worker behind python:FILE.py. It is compiled into skerry as text and run by python3 -c.
 
 Arguments: the file, the function, then "name<TAB>int|float<TAB>word..." for each named variable.
+It says "ready" once the file is loaded. A batch then comes as doubles (its size, the dimension and
+the points), and each point's answer leaves as a line, as any worker's does.
 """
 
 import importlib.util
 import inspect
 import os
 import sys
+import time
 import traceback
-from typing import Any, Callable, Dict, List
+from array import array
+from typing import Any, BinaryIO, Callable, Dict, List, Sequence
 
-CANNOT_LOAD = 78  # python.cpp turns this exit code into a refusal
-Caller = Callable[[List[float]], Any]
+CANNOT_LOAD = 78  # worker.cpp turns this exit code into a refusal
+HOLD_SECONDS = 1e-3  # quicker answers leave together; a slower one must stop the time-out's clock
+Caller = Callable[[Sequence[float]], Any]
 
 
 def load(file: str, name: str) -> Any:
@@ -22,7 +27,10 @@ def load(file: str, name: str) -> Any:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     if not callable(getattr(module, name, None)):
-        raise ImportError(f"{file} has no function {name}; name one as python:{file}:FUNCTION")
+        own = [key for key, value in inspect.getmembers(module, inspect.isfunction)
+               if value.__module__ == spec.name]
+        hint = f" (it has {', '.join(own)})" if own else ""
+        raise ImportError(f"{file} has no function {name}{hint}; name one as python:{file}:NAME")
     return getattr(module, name)
 
 
@@ -56,6 +64,9 @@ def caller(function: Any, variables: List[str]) -> Caller:
 def as_text(result: Any) -> str:
     if isinstance(result, str) or not hasattr(result, "__len__") or getattr(result, "ndim", 1) == 0:
         return repr(float(result))
+    if isinstance(result, (dict, set)):
+        raise TypeError(f"the function returned a {type(result).__name__}; it must return a "
+                        "number, or a list of the objective and then the constraints")
     return " ".join(map(as_text, result))
 
 
@@ -65,9 +76,35 @@ def explain(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}{place}".split())
 
 
+def answer(call: Caller, x: Sequence[float]) -> str:
+    try:
+        result = call(x)
+        text = "" if result is None else as_text(result)
+    except Exception as error:
+        text = "nan " + explain(error)
+    return (text or "nan the function returned nothing") + "\n"
+
+
+def serve(call: Caller, points: BinaryIO, answers: BinaryIO) -> None:
+    def send(lines: List[str]) -> float:
+        answers.write("".join(lines).encode(errors="backslashreplace"))
+        answers.flush()
+        lines.clear()
+        return time.monotonic()
+
+    sent = send(["ready\n"])
+    held = []
+    for header in iter(lambda: points.read(16), b""):
+        count, dimension = map(int, array("d", header))
+        for left in reversed(range(count)):
+            held.append(answer(call, array("d", points.read(8 * dimension))))
+            if left == 0 or time.monotonic() - sent > HOLD_SECONDS:
+                sent = send(held)
+
+
 def main() -> int:
     # The function keeps its standard streams, but neither leads to the points or the answers.
-    points, answers = os.fdopen(os.dup(0)), os.dup(1)
+    points, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     file, name, *variables = sys.argv[1:]
@@ -77,14 +114,7 @@ def main() -> int:
     except Exception as error:
         print("\n" + explain(error), file=sys.stderr)
         return CANNOT_LOAD
-    with os.fdopen(answers, "w", buffering=1, errors="backslashreplace") as out:
-        for line in points:
-            try:
-                result = call(list(map(float, line.split())))
-                text = "" if result is None else as_text(result)
-            except Exception as error:
-                text = "nan " + explain(error)
-            out.write((text or "nan the function returned nothing") + "\n")
+    serve(call, points, answers)
     return 0
 
 

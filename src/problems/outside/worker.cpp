@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "command_line.hpp"
-#include "conversation.hpp"
 #include "program.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -12,11 +11,13 @@ namespace {
 
 // Slower points gain nothing from travelling together, and alone each has its own time and errors.
 constexpr double kQuickSeconds = 1e-3;
+// python_worker.py's exit code for a file that cannot serve. The reason ends its standard error.
+constexpr int kCannotLoad = 78;
 
 class Worker final : public Program {
  public:
-  Worker(Launch launch, ProgramLimits limits, std::optional<int> refusal_code)
-      : Program(limits), launch_(std::move(launch)), refusal_code_(refusal_code) {}
+  Worker(Launch launch, Dialect dialect, ProgramLimits limits)
+      : Program(limits), launch_(std::move(launch)), dialect_(dialect) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -61,7 +62,7 @@ class Worker final : public Program {
       return outcome_of(explain_text(reply.last_text), conversation_->errors());
     }
     const Ending ending = conversation_->finish();
-    if (ending.code == refusal_code_ && !answers_promptly_) {
+    if (dialect_ == Dialect::kPython && ending.code == kCannotLoad && !answers_promptly_) {
       refuse("cannot load the objective: {}", printable(last_line(conversation_->errors())));
     }
     if (reply.end == Reply::End::kTimedOut) return timed_out(conversation_->errors(), ending.code);
@@ -77,7 +78,7 @@ class Worker final : public Program {
 
   const Reply& exchange(PointsView points, double* outputs, Index width) {
     if (!conversation_ || conversation_->over()) {
-      conversation_.emplace(warden_, launch_, limits().timeout, watchable_);
+      conversation_.emplace(warden_, launch_, dialect_, limits().timeout, watchable_);
       if (!holds_answers_) conversation_->await_start();
     }
     const double start = now();
@@ -107,7 +108,7 @@ class Worker final : public Program {
 
   Warden warden_{Warden::Scratch::kNone};
   Launch launch_;
-  std::optional<int> refusal_code_;
+  Dialect dialect_;
   bool watchable_ = true;
   std::optional<Conversation> conversation_;
 
@@ -119,13 +120,13 @@ class Worker final : public Program {
 
 }  // namespace
 
-Opener launch_opener(const Launch& launch, ProgramLimits limits, std::optional<int> refusal_code) {
-  return [=] { return std::make_unique<Worker>(launch, limits, refusal_code); };
+Opener launch_opener(const Launch& launch, Dialect dialect, ProgramLimits limits) {
+  return [=] { return std::make_unique<Worker>(launch, dialect, limits); };
 }
 
 }  // namespace skerry::outside
 
 skerry::Opener skerry::worker_opener(const std::string& command, ProgramLimits limits) {
   using namespace outside;
-  return launch_opener(prepare_launch(split_words(command)), limits, std::nullopt);
+  return launch_opener(prepare_launch(split_words(command)), Dialect::kLines, limits);
 }

@@ -73,6 +73,16 @@ TEST_F(CommandTest, ExplainsBadAnswers) {
   EXPECT_CONTAINS(message("echo 1; kill -SEGV $$"), "signal 11");
 }
 
+TEST_F(CommandTest, FileThatLiesInTheStartingFolderIsPointedOut) {
+  write("solver", "");
+  write("wing.msh", "");
+  EXPECT_CONTAINS(message("./solver"), "write $SKERRY_START_DIR/solver");
+  EXPECT_CONTAINS(message("solver"), "write $SKERRY_START_DIR/solver");
+  EXPECT_CONTAINS(message("cat wing.msh"), "write $SKERRY_START_DIR/wing.msh");
+  EXPECT_TRUE(message("echo the solver gave up . >&2; exit 1").ends_with("gave up ."));
+  EXPECT_TRUE(message("touch wing.msh; echo wing.msh is bad >&2; exit 1").ends_with("is bad"));
+}
+
 TEST_F(CommandTest, ErrorTextIsKeptAsValidUtf8) {
   EXPECT_CONTAINS(message(R"(printf 'a\377b \303\251 \033[1m\000 \303' >&2; exit 1)"),
                   R"(a\xffb é \x1b[1m\x00 \xc3)");
