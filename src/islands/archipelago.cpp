@@ -197,13 +197,14 @@ RunRecord Archipelago::record() {
     record.best = plan_.problem->sign() * standing_.best.value;
     record.violation = standing_.best.violation;
   }
-  record.seconds = seconds();
+  // After a resume, each island has recalled the time up to its own last generation.
+  for (const Island& island : islands_) record.seconds = std::max(record.seconds, island.seconds());
   return record;
 }
 
 void Archipelago::fields(Index island, Archive& archive) {
   const Index i = island - first_;
-  double elapsed = seconds();
+  double elapsed = islands_[i].seconds();
   archive("seconds", elapsed);
   archive("standing", standing_);
   archive("news", news_);

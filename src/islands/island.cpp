@@ -90,7 +90,8 @@ Population Island::evaluate_starting_points() {
 
 void Island::step() {
   if (reached_a_count_or_target()) return;
-  const std::optional<double> time = plan_.limits.seconds < kInfinity ? time_used() : 0.0;
+  const std::optional<double> time =
+      plan_.limits.seconds < kInfinity || route_.replays() ? time_used() : 0.0;
   if (!time) return;
   update_schedule(*time);
   algorithm_->step(search_);

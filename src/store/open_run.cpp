@@ -22,7 +22,9 @@ void OpenRun::take(const Entry& entry, Extent extent) {
   } else if (entry.kind == Kind::kProgress) {
     reported_ = from_bytes<RunProgress>(entry.payload);
   } else if (entry.kind == Kind::kClock) {
-    follow(entry.island, {entry.kind, extent, from_bytes<ClockReading>(entry.payload).generation});
+    const auto reading = from_bytes<ClockReading>(entry.payload);
+    follow(entry.island, {entry.kind, extent, reading.generation});
+    seconds_ = std::max(seconds_, reading.seconds);
   } else {
     take_evaluations(entry, extent);
   }
@@ -94,6 +96,7 @@ RunProgress OpenRun::progress() const {
 void OpenRun::bring_up_to_date(RunRecord& record) const {
   record.evaluations += evaluations_since_;
   record.failed += failures_since_;
+  record.seconds = std::max(record.seconds, seconds_);
   if (!logged_beats(record.best, record.violation)) return;
   record.best = best_logged_->outputs[0];
   record.violation = best_logged_->violation;

@@ -23,6 +23,7 @@ class Recall final : public Route {
   bool useful() const { return learns_ || !known_.empty() || !times_.empty(); }
 
   Index evaluate(const Batch& batch, double deadline) override;
+  bool replays() const override { return !times_.empty() || next_.replays(); }
   void note_time(Index generation, double seconds) override {
     next_.note_time(generation, seconds);
   }

@@ -31,11 +31,6 @@ bool any_failed(const Problem& problem, const Batch& batch) {
   return false;
 }
 
-std::string describe_failure(const Outcome& outcome) {
-  return outcome.message.empty() ? "the objective gave a value that is not finite"
-                                 : outcome.message;
-}
-
 }  // namespace
 
 std::shared_ptr<OpenProblem> Station::open(const std::shared_ptr<const Problem>& problem) {
@@ -92,7 +87,7 @@ void Station::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
 
   Bytes entries = open.is_journalled() ? log_entry(problem, origin, piece) : Bytes();
   if (first && any_failed(problem, piece.slice(0, 1))) {
-    Entry{Entry::Kind::kFailure, origin.run, 0, describe_failure(outcomes_[0])}.append_to(entries);
+    Entry{Entry::Kind::kFailure, origin.run, 0, outcomes_[0].cause()}.append_to(entries);
   }
   journal(std::move(entries));
 }

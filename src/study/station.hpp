@@ -52,6 +52,7 @@ class StationRoute final : public Route {
       : station_(station), open_(open), origin_(origin), sharer_(sharer) {}
 
   Index evaluate(const Batch& batch, double deadline) override;
+  bool replays() const override { return open_.is_journalled(); }
   void note_time(Index generation, double seconds) override;
 
  private:

@@ -114,6 +114,11 @@ void Team::run(Ticket ticket) {
   Routes routes(session_, station_, sharer_, plan, ticket);
   Archipelago islands(plan, fabric_, [&routes](Index k) -> Route& { return routes.of(k); });
   routes.load_states(islands);
+  const auto tell_progress = [&] {
+    report_progress(ticket.run, plan, islands.standing(), islands.seconds());
+    ask({});
+  };
+  if (leads() && ticket.begun != 0) tell_progress();
 
   const std::function<bool()> asked_to_save = [this] {
     return leads() && session_.snapshot_calls() != snapshots_served_;
@@ -122,10 +127,7 @@ void Team::run(Ticket ticket) {
     const bool saving = islands.advance(asked_to_save);
     if (islands.stopped()) break;
     if (saving) save_snapshot(ticket.run, islands);
-    if (leads() && session_.progress_calls() != progress_served_) {
-      report_progress(ticket.run, plan, islands.standing(), islands.seconds());
-      ask({});
-    }
+    if (leads() && session_.progress_calls() != progress_served_) tell_progress();
   }
   const RunRecord record = islands.record();
   if (leads()) Entry{Kind::kFinished, ticket.run, 0, to_bytes(record)}.append_to(entries_);

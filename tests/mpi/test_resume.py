@@ -130,6 +130,23 @@ def test_a_time_limit_and_the_best_point_carry_over_a_resume(skerry, slow_proble
     assert calls - 12 <= after["evaluations"] <= calls <= 300 + 40 + 12
 
 
+@pytest.mark.parametrize("islands", [1, 3])
+def test_the_time_before_a_resume_counts(skerry, slow_problem, islands):
+    # One epoch holds the whole run, so no saved state carries the time.
+    flags = (f"{slow_problem} --plugin-argument '10 10' --algorithm de --population 10 "
+             f"--islands {islands} --interval 50 --evaluations 150 --output r.h5")
+    job = skerry.start(f"run {flags} --json", env=LOGGED)
+    await_evaluations(skerry, 90)
+    job.send_signal(signal.SIGKILL)
+    job.communicate()
+
+    (before,) = skerry.json("show r.h5")["runs"]
+    (after,) = skerry.runs(f"{flags} --resume")
+
+    assert before["seconds"] >= 0.01 * (before["evaluations"] - 20)
+    assert after["seconds"] >= 0.01 * (150 - 20)
+
+
 def test_a_signal_keeps_the_quick_evaluations_of_a_long_epoch(skerry, slow_problem):
     job = skerry.start(f"run {slow_problem} --plugin-argument '1 1' --algorithm de --islands 8 "
                        "--json --output r.h5", env=LOGGED)

@@ -20,6 +20,9 @@ struct Outcome {
   double seconds = 0.0;
   std::string message;  // why it failed, with the end of its standard error
 
+  std::string cause() const {
+    return message.empty() ? "the objective gave a value that is not finite" : message;
+  }
   void fields(Archive& archive);
 };
 
@@ -63,8 +66,9 @@ class Route {
   // Returns how many leading points were evaluated: all, unless `deadline` (see now()) passed.
   virtual Index evaluate(const Batch& batch, double deadline) = 0;
 
-  // Under a time limit the clock steers a search, so a route that replays evaluations after a
-  // resume also replays the seconds at which each generation began.
+  // A route that replays evaluations after a resume also replays the seconds at which each
+  // generation began: they count in the run's time, and under a time limit they steer it.
+  virtual bool replays() const { return false; }
   virtual void note_time(Index /*generation*/, double /*seconds*/) {}
   virtual std::optional<double> recall_time(Index /*generation*/) { return std::nullopt; }
 };

@@ -22,7 +22,7 @@ struct Entry {
     kProgress = 7,     // RunProgress
     kFailure = 8,      // the text of a first failure
     kTask = 9,         // the result of a fit's task, which is numbered like a run
-    kClock = 10,       // ClockReading of an island under a time limit
+    kClock = 10,       // ClockReading of an island whose evaluations are journalled
     kSeconds = 11,     // the time that the job has run for
   };
 

@@ -70,6 +70,7 @@ class OpenRun {
   std::multimap<Index, Sequel> since_;
   Index evaluations_since_ = 0;
   Index failures_since_ = 0;
+  double seconds_ = 0.0;  // the latest reading of the clock
   std::optional<LoggedEvaluation> best_logged_;
   RunProgress reported_;
 };
