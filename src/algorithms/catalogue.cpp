@@ -1,5 +1,7 @@
 #include "skerry/algorithms/catalogue.hpp"
 
+#include <cctype>
+
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
@@ -43,13 +45,24 @@ const std::vector<Method>& methods() {
   return catalogue;
 }
 
-const Method& find_method(std::string_view name) {
+std::vector<std::string> method_names() {
   std::vector<std::string> names;
+  for (const Method& method : methods()) names.push_back(method.name);
+  return names;
+}
+
+const Method& find_method(std::string_view name) {
+  const auto plain = [](std::string_view text) {
+    std::string letters;
+    for (const unsigned char c : text) {
+      if (c != '-' && c != '_') letters += static_cast<char>(std::tolower(c));
+    }
+    return letters;
+  };
   for (const Method& method : methods()) {
-    if (method.name == name) return method;
-    names.push_back(method.name);
+    if (plain(method.name) == plain(name)) return method;
   }
-  refuse("no algorithm is called \"{}\"; {}", name, suggest(name, names));
+  refuse("no algorithm is called \"{}\"; {}", name, suggest(name, method_names()));
 }
 
 }  // namespace skerry

@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::size_t kLargestStudyFile = 64 << 20;
 
+constexpr std::string_view kReports =
+    "tables, tests and plots come from `skerry-analysis report FILE.h5`, or `python3 -m "
+    "skerry_analysis report FILE.h5`";
+
 std::vector<Command> commands() {
   return {run_command(),  fit_command(),  predict_command(), eval_command(),
           show_command(), list_command(), merge_command()};
@@ -29,7 +33,8 @@ std::string overview() {
     text += fmt::format("  {:<9}{}\n", command.name, command.summary);
   return text +
          "\n`skerry COMMAND --help` gives its options and examples. For a start:\n"
-         "  skerry run --problem rastrigin --shift --dimension 10\n";
+         "  skerry run --problem rastrigin --shift --dimension 10\n\nFor tables, tests and plots: "
+         "skerry-analysis report FILE.h5\n";
 }
 
 Command find_command(const std::string& name) {
@@ -38,6 +43,7 @@ Command find_command(const std::string& name) {
     if (command.name == name) return command;
     names.push_back(command.name);
   }
+  if (name == "report") refuse("{}", kReports);
   refuse("there is no command \"{}\"; {}", name, suggest(name, names));
 }
 
@@ -133,8 +139,10 @@ Settings Call::with_study_file(const std::string& path, const Options& options) 
 }
 
 void run_command_line(int argc, char** argv) {
-  Session session;
   Terminal terminal;
+  if (srun_gave_no_mpi())
+    terminal.note("srun was given no --mpi; if MPI cannot start, use srun --mpi=pmix");
+  Session session;
   session.run(terminal, [&] { dispatch(session, terminal, {argv + 1, argv + argc}); });
 }
 

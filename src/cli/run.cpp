@@ -16,12 +16,13 @@ struct Fruitless {
 Fruitless print_results(Terminal& terminal, const Ledger& ledger, bool json) {
   Fruitless fruitless;
   const RunSource runs = [&](const auto& visit) {
-    runs_in(ledger)([&](const RunRecord& run) {
+    runs_in(ledger)([&](const StoredRun& stored) {
+      const RunRecord& run = stored.record;
       if (run.x.empty()) fruitless = {fruitless.runs + 1, fruitless.evaluations + run.evaluations};
-      visit(run);
+      visit(stored);
     });
   };
-  const Settings study = Settings::from_toml(study_options(), ledger.study().toml, "the study");
+  const Settings study = read_study(ledger.study().toml, "the study");
   (json ? print_runs_as_json : print_summary)(terminal, runs, study);
   return fruitless;
 }

@@ -10,7 +10,9 @@ Json by_name(const std::vector<Variable>& named, const std::vector<double>& x) {
   Json::object_t values;
   for (std::size_t i = 0; i < x.size(); ++i) {
     const auto word = word_for(named[i], x[i]);
-    values.emplace_back(named[i].name, word ? Json(*word) : Json(x[i]));
+    const bool whole = named[i].integer && std::abs(x[i]) < 0x1p63;
+    const Json number = whole ? Json(static_cast<Index>(x[i])) : Json(x[i]);
+    values.emplace_back(named[i].name, word ? Json(*word) : number);
   }
   return values;
 }
@@ -45,7 +47,8 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Setting
   const std::vector<Variable> named = declared_variables(study);
   terminal.print("{\"runs\":[");
   const char* separator = "\n";
-  runs([&](const RunRecord& run) {
+  runs([&](const StoredRun& stored) {
+    const RunRecord& run = stored.record;
     Json json = to_json(run, named);
     for (const auto& [target, value, margin, remoteness] : readings_at_best(study, run)) {
       json["predicted"].push_back({{"target", target},

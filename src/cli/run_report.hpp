@@ -8,8 +8,9 @@
 
 namespace skerry {
 
-// Calls its argument with each run in turn, so that a study is never in memory all at once.
-using RunSource = std::function<void(const std::function<void(const RunRecord&)>&)>;
+// Calls its argument with each run in turn, so that a study is never in memory all at once. A lone
+// run comes with its log of evaluations.
+using RunSource = std::function<void(const std::function<void(const StoredRun&)>&)>;
 
 RunSource runs_in(const Ledger& ledger);
 

@@ -15,6 +15,7 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t kMostCoordinatesShown = 12;
+constexpr std::size_t kMostFailuresShown = 3;
 
 std::string list_numbers(const std::vector<double>& numbers) {
   std::vector<std::string> texts;
@@ -45,6 +46,31 @@ void add_readings(const std::vector<Reading>& readings, Rows& rows) {
   }
 }
 
+// Failures are alike if they ended alike; the first of each kind speaks for the rest.
+void add_failures(const std::vector<LoggedEvaluation>& log, Rows& rows) {
+  struct Kind {
+    const Outcome* first;
+    Index count = 0;
+  };
+  std::vector<Kind> kinds;
+  for (const LoggedEvaluation& evaluation : log) {
+    const Outcome& outcome = evaluation.outcome;
+    if (outcome.status == Outcome::Status::kOk) continue;
+    auto kind = std::ranges::find_if(kinds, [&](Kind k) {
+      return k.first->status == outcome.status && k.first->exit_code == outcome.exit_code;
+    });
+    if (kind == kinds.end()) kind = kinds.insert(kind, {&outcome});
+    ++kind->count;
+  }
+  std::ranges::stable_sort(kinds, std::greater(), &Kind::count);
+  for (std::size_t k = 0; k < std::min(kinds.size(), kMostFailuresShown); ++k) {
+    std::string cause = kinds[k].first->cause();
+    std::ranges::replace(cause, '\n', ' ');
+    rows.push_back(
+        {k == 0 ? "failures" : "", fmt::format("{} like: {}", grouped(kinds[k].count), cause)});
+  }
+}
+
 std::string describe_stop(const RunRecord& run) {
   if (run.stopped == "target") return "reached the target";
   if (run.stopped == "time-limit") return "reached the time limit";
@@ -53,7 +79,8 @@ std::string describe_stop(const RunRecord& run) {
   return run.finished() ? "spent its budget" : "unfinished";
 }
 
-std::string describe_run(const RunRecord& run, const Settings& study) {
+std::string describe_run(const StoredRun& stored, const Settings& study) {
+  const RunRecord& run = stored.record;
   std::string islands = counted(run.islands, "island");
   if (run.islands > 1) islands += fmt::format(" ({} migration)", run.migration);
   Rows rows = {
@@ -81,6 +108,7 @@ std::string describe_run(const RunRecord& run, const Settings& study) {
        fmt::format("{}{} in {}; {}", grouped(run.evaluations),
                    run.failed > 0 ? fmt::format(" ({} failed)", grouped(run.failed)) : "",
                    duration(run.seconds), describe_stop(run))});
+  add_failures(stored.evaluations, rows);
   return aligned(rows);
 }
 
@@ -157,61 +185,21 @@ class StudyTable {
                  "evaluations", "time"}};
 };
 
-Timesheet total_of(const std::vector<Timesheet>& ranks) {
-  Timesheet total{};
-  for (const Timesheet& rank : ranks)
-    std::ranges::transform(total, rank, total.begin(), std::plus());
-  return total;
-}
-
 }  // namespace
 
 RunSource runs_in(const Ledger& ledger) {
-  return [&ledger](const auto& visit) {
-    ledger.for_each_run(false, [&](const StoredRun& run) { visit(run.record); });
-  };
+  return [&ledger](const auto& visit) { ledger.for_each_run(ledger.study().runs == 1, visit); };
 }
 
 void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study) {
   StudyTable table;
   std::string first;
   Index count = 0;
-  runs([&](const RunRecord& run) {
+  runs([&](const StoredRun& run) {
     if (count++ == 0) first = describe_run(run, study);
-    table.add(run);
+    table.add(run.record);
   });
   terminal.print(count == 1 ? first : table.text());
-}
-
-std::string describe_time(const std::vector<Timesheet>& ranks) {
-  const Timesheet total = total_of(ranks);
-  const double all = std::reduce(total.begin(), total.end());
-  if (ranks.size() < 2 || all < static_cast<double>(ranks.size())) return "";
-  std::vector<std::string> shares;
-  for (std::size_t a = 0; a < total.size(); ++a) {
-    shares.push_back(fmt::format("{:.0f}% {}", 100 * total[a] / all, kActivityNames[a]));
-  }
-  return fmt::format("time on {} ranks: {}\n", ranks.size(), join(shares, ", "));
-}
-
-std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settings& study,
-                               Index runs) {
-  const Timesheet total = total_of(ranks);
-  const auto time_in = [&](Activity activity) { return total[static_cast<int>(activity)]; };
-  const double idle = time_in(Activity::kWaiting) + time_in(Activity::kExchanging);
-  if (describe_time(ranks).empty() || idle < std::reduce(total.begin(), total.end()) / 2) return "";
-
-  const Index size = std::ssize(ranks);
-  std::string remedy = "a longer --interval or a larger --population would fill it";
-  if (runs * study.integer("islands").value_or(1) < size) {
-    remedy = fmt::format(
-        "--islands {} would fill it; with a slow objective, so would larger batches (a larger "
-        "--population, and update=batch)",
-        ceil_div(size, runs));
-  } else if (runs > 1) {
-    remedy = "more --runs, or fewer ranks, would fill it";
-  }
-  return "the allocation was mostly idle; " + remedy;
 }
 
 }  // namespace skerry

@@ -12,7 +12,7 @@ namespace {
 void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
   const bool json = call.flags.flag("json");
   if (ledger.study().holds_results) {
-    const auto study = Settings::from_toml(study_options(), ledger.study().toml, path.string());
+    const auto study = read_study(ledger.study().toml, path);
     (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger), study);
   } else if (json) {
     print_unfinished_fit_as_json(call.terminal, ledger);
@@ -25,15 +25,15 @@ void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
 
 void show_results(Call& call, const Path& path) {
   ResultsReader results(path);
+  const StudyHeader study = results.study();
   Index finished = 0;
   const RunSource runs = [&](const auto& visit) {
-    while (const auto run = results.next(false)) {
+    while (const auto run = results.next(study.runs == 1)) {
       finished += run->record.finished() ? 1 : 0;
-      visit(run->record);
+      visit(*run);
     }
   };
-  const StudyHeader study = results.study();
-  const Settings settings = Settings::from_toml(study_options(), study.toml, path.string());
+  const Settings settings = read_study(study.toml, path);
   if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs, settings);
 
   print_summary(call.terminal, runs, settings);

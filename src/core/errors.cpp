@@ -10,6 +10,7 @@ namespace skerry {
 namespace {
 
 constexpr std::size_t kLongestName = 100;
+constexpr std::size_t kShortestStem = 4;
 constexpr std::size_t kMostListed = 40;
 
 // Levenshtein's distance, blind to ASCII case.
@@ -32,6 +33,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string suggest(std::string_view given, const std::vector<std::string>& known) {
   given = given.substr(0, kLongestName);
+  std::vector<std::string> longer;
+  for (const std::string& name : known) {
+    if (given.size() >= kShortestStem && name.starts_with(given)) longer.push_back(name);
+  }
+  if (longer.size() > 1 && longer.size() <= kMostListed)
+    return fmt::format("did you mean {}?", join(longer, " or "));
+
   const std::string* nearest = nullptr;
   std::size_t least = std::max<std::size_t>(2, given.size() / 3) + 1;
   for (const std::string& name : known) {

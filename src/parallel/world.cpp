@@ -16,14 +16,18 @@ namespace {
 constexpr double kMessageSpin = 50e-6;
 
 // Open MPI, PMIx, MPICH's and Intel's Hydra, MVAPICH, and Cray's two launchers.
-bool under_a_launcher() {
+bool has_process_manager() {
   constexpr std::array kMarks = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK",   "PMI_RANK",   "PMI_ID",
                                  "MPIRUN_RANK",          "ALPS_APP_PE", "PALS_RANKID"};
-  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  return std::ranges::any_of(kMarks,
-                             [](const char* name) { return std::getenv(name) != nullptr; }) ||
-         (tasks != nullptr && parse_integer(tasks).value_or(1) > 1);
+  return std::ranges::any_of(kMarks, [](const char* name) { return std::getenv(name) != nullptr; });
 }
+
+Index slurm_number(const char* name) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? 0 : parse_integer(text).value_or(0);
+}
+
+bool under_srun() { return slurm_number("SLURM_STEP_NUM_TASKS") > 1; }
 
 Index count_ranks_on_node() {
   MPI_Comm node = MPI_COMM_NULL;
@@ -32,6 +36,10 @@ Index count_ranks_on_node() {
 }
 
 }  // namespace
+
+bool srun_gave_no_mpi() {
+  return under_srun() && !has_process_manager() && slurm_number("SLURM_PROCID") == 0;
+}
 
 struct World::Mpi {
   boost::mpi::environment environment{boost::mpi::threading::serialized};
@@ -42,7 +50,7 @@ struct World::Mpi {
 };
 
 World::World() {
-  if (!under_a_launcher()) return;
+  if (!has_process_manager() && !under_srun()) return;
   mpi_ = std::make_unique<Mpi>();
   rank_ = mpi_->everyone.rank();
   size_ = mpi_->everyone.size();

@@ -72,8 +72,12 @@ void Job::begin(const Settings& resolved, Index runs, Index study_runs) {
   if (!stored_study_.empty()) {
     const Settings stored = Settings::from_toml(resolved.options(), stored_study_, output_);
     if (const Option* changed = resolved.first_difference(stored)) {
-      refuse("cannot resume {}: {} was {}, and is now {}", output_, changed->name,
-             stored.show(changed->name), resolved.show(changed->name));
+      const bool searched = finished_before_ && stored.has("problem") && runs == 1;
+      refuse("cannot resume {}: {} was {}, and is now {}{}", output_, changed->name,
+             stored.show(changed->name), resolved.show(changed->name),
+             searched
+                 ? "; to search on from its best point, give it as --start, with a new --output"
+                 : "");
     }
   }
   session_.world().barrier();  // every rank has accepted its input, and opened its objectives

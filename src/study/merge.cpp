@@ -18,7 +18,7 @@ struct ShardFile {
 
 ShardFile describe(const Path& path, const StudyHeader& header, bool complete) {
   if (!header.holds_results) refuse("{} is an unfinished fit, not a shard", path.string());
-  Settings study = Settings::from_toml(study_options(), header.toml, path.string());
+  Settings study = read_study(header.toml, path);
   const Shard shard = read_shard(study);
   study.erase("shard");
   return {path, study, shard, header.study_runs, complete};

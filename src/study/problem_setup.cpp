@@ -58,8 +58,11 @@ std::vector<std::string> problem_names(const Settings& settings) {
   std::vector<std::string> names;
   const std::vector<std::string> texts = settings.texts("problem");
   for (const std::string& given : texts) {
-    for (const std::string& name : split_problems(given, texts.size() > 1)) {
-      if (name == "bbob" || name.starts_with("bbob:")) {
+    bool in_bbob = false;  // as in bbob:1,6,10-12
+    for (std::string name : split_problems(given, texts.size() > 1)) {
+      if (in_bbob && parse_integer(split(name, '-')[0])) name.insert(0, "bbob:");
+      in_bbob = name.starts_with("bbob:");
+      if (name == "bbob" || in_bbob) {
         add_bbob(name, settings.where("problem"), names);
       } else {
         names.push_back(name);
@@ -69,6 +72,18 @@ std::vector<std::string> problem_names(const Settings& settings) {
   return names;
 }
 
+std::string suggest_problem(const std::string& name) {
+  for (const auto& [ending, form] :
+       {std::pair(".py", "python"), {".so", "plugin"}, {".sh", "command"}, {".h5", "model"}}) {
+    if (name.ends_with(ending) && name.find(':') == name.npos)
+      return fmt::format("did you mean {}:{}?", form, name);
+  }
+  if (name.ends_with(".toml")) return "a study file goes without a flag: skerry run " + name;
+  std::vector<std::string> known;
+  for (const auto& entry : problem_catalogue()) known.push_back(entry.first);
+  return suggest(name, known);
+}
+
 Problem usual_problem(const Settings& settings, const ProblemChoice& choice) {
   if (choice.name.starts_with("bbob:")) {
     return bbob_problem(*parse_integer(choice.name.substr(5)), choice.dimension, choice.instance);
@@ -76,10 +91,8 @@ Problem usual_problem(const Settings& settings, const ProblemChoice& choice) {
   const auto& functions = classic_functions();
   const auto found = std::ranges::find(functions, choice.name, &ClassicFunction::name);
   if (found == functions.end()) {
-    std::vector<std::string> known;
-    for (const auto& [name, summary] : problem_catalogue()) known.push_back(name);
     refuse("{}: no problem is called \"{}\"; {}", settings.where("problem"), choice.name,
-           suggest(choice.name, known));
+           suggest_problem(choice.name));
   }
   return classic_problem(*found, choice.dimension, choice.instance, settings.flag("shift"));
 }

@@ -74,7 +74,8 @@ Options search_options() {
       {"algorithm", kText, kOne, "A", "its algorithm"}, population_option(), set_option()};
   return {
       {"algorithm", kText, kList, "A[,A...]",
-       "a comma compares algorithms; de+cmaes mixes them over the islands of one run"},
+       "a comma compares algorithms, or all does every one; de+cmaes mixes them over the islands "
+       "of one run"},
       set_option(),
       {"islands", kInteger, kOne, "K", "islands in a run", closed(1, kMaxIslands)},
       population_option(),
@@ -102,11 +103,13 @@ std::vector<Recipe> read_recipes(const Settings& settings, const std::string& de
     const auto names =
         settings.has("algorithm") ? settings.texts("algorithm") : std::vector{default_algorithm};
     for (const std::string& name : names) {
-      if (std::ranges::count(names, name) > 1)
-        refuse("{} names {} twice", settings.where("algorithm"), name);
-      recipes.push_back(at(settings.where("algorithm"), [&] {
+      Recipe recipe = at(settings.where("algorithm"), [&] {
         return Recipe::of(name, settings.pairs("set"), settings.integer("population"));
-      }));
+      });
+      if (std::ranges::count(recipes, recipe.name(), &Recipe::name) > 0) {
+        refuse("{} names {} twice", settings.where("algorithm"), recipe.name());
+      }
+      recipes.push_back(std::move(recipe));
     }
   }
 

@@ -49,10 +49,10 @@ void add_item(const Option& option, const std::string& where, const std::string&
   }
 }
 
-Assignment to_assignment(const std::string& text, const std::string& where) {
+Assignment to_assignment(const Option& option, const std::string& text, const std::string& where) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0) {
-    refuse("{} is \"{}\"; it must look like KEY=VALUE", where, text);
+    refuse("{} is \"{}\"; it must look like {}", where, text, option.placeholder);
   }
   const std::string_view whole = text;
   return {std::string(trim(whole.substr(0, equals))), std::string(trim(whole.substr(equals + 1))),
@@ -89,7 +89,7 @@ void Settings::set(const std::string& name, const std::vector<std::string>& give
   if (declared.type == Type::kPairs) {
     parsed.pairs = value(name).pairs;
     for (const std::string& text : given) {
-      const Assignment assignment = to_assignment(text, where);
+      const Assignment assignment = to_assignment(declared, text, where);
       parsed.pairs[assignment.key] = assignment;
     }
   } else if (declared.type == Type::kFlag) {

@@ -69,7 +69,7 @@ toml::table to_table(const Settings& settings, const Options& options) {
 
 class TomlReader {
  public:
-  explicit TomlReader(std::string file) : file_(std::move(file)) {}
+  TomlReader(const Options& options, std::string file) : top_(options), file_(std::move(file)) {}
 
   void read(const toml::table& table, Settings& settings) const {
     for (const auto& [key, node] : table) {
@@ -79,6 +79,7 @@ class TomlReader {
         read_tables(option, node, where, settings);
       } else if (option.type == Type::kPairs && node.is_table()) {
         read_pairs(option, *node.as_table(), "", settings);
+        if (settings.has(option.name)) settings.values_[option.name].where = where;
       } else if (node.is_array()) {
         read_array(option, *node.as_array(), where, settings);
       } else {
@@ -99,6 +100,10 @@ class TomlReader {
     for (const Option& option : options) {
       if (option.name == name) return option;
       if (!option.help.empty()) names.push_back(option.name);
+    }
+    if (std::ranges::count(top_, name, &Option::name) > 0) {
+      refuse("{}: {} belongs above the first [[table]]; here it is part of one",
+             place(key.source()), key.str());
     }
     refuse("{}: there is no setting \"{}\" here; {}", place(key.source()), key.str(),
            suggest(name, names));
@@ -142,13 +147,14 @@ class TomlReader {
     if (option.type == Type::kText) settings.values_[option.name].items = items;
   }
 
+  const Options& top_;
   std::string file_;
 };
 
 Settings Settings::from_toml(const Options& options, std::string_view text,
                              const std::string& file_name) {
   check_key_depth(text, file_name);
-  const TomlReader reader(file_name);
+  const TomlReader reader(options, file_name);
   Settings settings(options);
   try {
     reader.read(toml::parse(text), settings);

@@ -58,7 +58,11 @@ class Grid {
   RunPlan plan(Index run) {
     const Index recipe = run / repeats_ % std::ssize(recipes_);
     const auto chosen = problem(run / repeats_ / std::ssize(recipes_));
-    Limits limits = with_default_budget(limits_, *chosen);
+    Limits limits = limits_;
+    if (const auto each = settings_.integer("evaluations-per-variable")) {
+      limits.evaluations = std::min(limits.evaluations, *each * chosen->space.dimension());
+    }
+    limits = with_default_budget(limits, *chosen);
     if (const auto error = settings_.number("target-error"))
       limits.target = *chosen->optimum + *error;
     return {chosen, layout(*chosen, recipe), limits,
@@ -94,14 +98,20 @@ class Grid {
 // of islands.
 void adopt_stored_study(const Job& job, Settings& settings) {
   if (job.stored_study().empty()) return;
-  Settings stored =
-      Settings::from_toml(study_options(), job.stored_study(), *settings.text("output"));
+  Settings stored = read_study(job.stored_study(), *settings.text("output"));
   if (!settings.has("problem")) {
     stored.overlay(settings);
     settings = stored;
   } else if (stored.has("islands")) {
     settings.fill("islands", *stored.text("islands"));
   }
+}
+
+// The record names each algorithm, so that a resume outlasts the catalogue's growth.
+void name_algorithms(Settings& settings) {
+  if (!settings.has("island")) settings.fill("algorithm", "auto");
+  if (settings.texts("algorithm") != std::vector<std::string>{"all"}) return;
+  settings.set("algorithm", method_names(), settings.where("algorithm"));
 }
 
 // One island for each rank spreads a slow objective's small budget thinly.
@@ -113,8 +123,8 @@ std::string advice_on_islands(const RunPlan& plan, Index ranks) {
     return "";
   }
   return fmt::format(
-      "each of {} islands gets only {} evaluations; --islands 1 --population {} usually finds more "
-      "with them",
+      "each of {} islands gets only {} evaluations; --islands 1 --population {}, whose batches the "
+      "ranks share, usually finds more with them",
       plan.layout.islands, each, std::max(ranks, plan.layout.role(0).population));
 }
 
@@ -125,7 +135,9 @@ const Options& study_options() {
       {"Problem", problem_options()},
       {"Search", search_options()},
       {"Search",
-       {{"target", kNumber, kOne, "F", "stop once a feasible value is this good"},
+       {{"evaluations-per-variable", kInteger, kOne, "E", "stop a run after E times its dimension",
+         closed(1, 1e12)},
+        {"target", kNumber, kOne, "F", "stop once a feasible value is this good"},
         {"target-error", kNumber, kOne, "E", "stop within this of a built-in function's optimum",
          at_least(0)}}},
       {"Study",
@@ -139,12 +151,16 @@ const Options& study_options() {
   return options;
 }
 
+Settings read_study(std::string_view toml, const Path& file) {
+  return Settings::from_toml(study_options(), toml, file.string());
+}
+
 StudyOutcome run_study(Session& session, Job& job, Settings settings) {
   adopt_stored_study(job, settings);
   if (settings.has("target") && settings.has("target-error")) {
     refuse("give --target or --target-error, not both");
   }
-  if (!settings.has("island")) settings.fill("algorithm", "auto");
+  name_algorithms(settings);
   settings.fill("runs", "1");
   settings.fill("seed", "1");
   Grid grid(settings);

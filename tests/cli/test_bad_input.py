@@ -9,6 +9,13 @@ CASES = [
     ("rnu", "did you mean run?"),
     ("run", "--problem is missing"),
     ("run --problem rastrign", "did you mean rastrigin?"),
+    ("report r.h5", "skerry-analysis report"),
+    ("run --problem schwefel", "schwefel221 or schwefel226?"),
+    ("run --problem f.py", "did you mean python:f.py?"),
+    ("run --problem s.toml", "skerry run s.toml"),
+    ("run --problem bbob:1,25", "there is no bbob:25"),
+    ("run --problem sphere --algorithm de,DE", "names de twice"),
+    ("run --problem command:cat --template deck", "NAME=FILE"),
     ("run --problem bbob:25", "bbob:1 to bbob:24"),
     ("run --problem sphere --algorithm etblo", "did you mean etlbo?"),
     (f"{RUN} --dimensoin 3", "did you mean --dimension?"),
@@ -52,6 +59,8 @@ def test_the_message_names_the_cause(skerry, arguments, cause):
     ('problem = "sphere"\nshift = "yes"', "s.toml:2: shift"),
     ('problem = "sphere"\nalgorithm = "de"\n[set]\nweight = 7', 's.toml:4: weight is "7"'),
     ('problem = "sphere"\n[[island]]\npopulation = 5', "s.toml:2: this [[island]] names no"),
+    ('problem = "sphere"\n[[island]]\nalgorithm = "de"\nruns = 2', "s.toml:4: runs belongs above"),
+    ('problem = "sphere"\ntemplate = {a = "b"}', "s.toml:2: template "),
 ])
 def test_a_fault_in_a_study_file_is_given_its_line(skerry, text, cause):
     (skerry.folder / "s.toml").write_text(text)

@@ -3,13 +3,14 @@
 import json
 import os
 import pty
+import re
 import subprocess
 
 import h5py
 import numpy as np
 import pytest
 
-from support.program import ENVIRONMENT, PROGRAM, ROOT, differences
+from support.program import ENVIRONMENT, PROGRAM, ROOT, algorithms, differences
 
 SPHERE = "--problem sphere --shift --dimension 5 --algorithm etlbo"
 
@@ -63,6 +64,44 @@ def test_a_study_covers_every_combination_in_order(skerry):
     assert [tuple(run[key] for key in keys) for run in runs] == [
         (p, d, i, a, s) for p in ("sphere", "bbob:2", "bbob:3") for d in (2, 3) for i in (4, 6)
         for a in ("tlbo", "de") for s in (1, 2)]
+
+
+def test_names_may_be_typed_as_papers_print_them(skerry):
+    runs = skerry.runs("--problem bbob:1,6-7,sphere --algorithm CMA-ES,CG_TLBO --evaluations 50")
+    assert [run["problem"] for run in runs[::2]] == ["bbob:1", "bbob:6", "bbob:7", "sphere"]
+    assert [run["algorithm"] for run in runs[:2]] == ["cmaes", "cg-tlbo"]
+
+
+def test_all_is_recorded_as_every_algorithm(skerry):
+    flags = "--problem sphere --evaluations 50 --output r.h5 --resume --algorithm"
+    assert [run["algorithm"] for run in skerry.runs(f"{flags} all")] == algorithms()
+    skerry(f"run {flags} {','.join(algorithms())}")
+
+
+def test_a_budget_may_grow_with_the_dimension(skerry):
+    flags = "--problem sphere --dimension 2,5,200 --algorithm de --evaluations-per-variable 20000"
+    assert [run["evaluations"] for run in skerry.runs(f"{flags} --evaluations 120000")] == [
+        40_000, 100_000, 120_000]
+    assert [run["evaluations"] for run in skerry.runs(flags.replace(",200", ""))] == [
+        40_000, 100_000]
+
+
+def test_a_finished_run_says_how_to_search_on(skerry):
+    skerry("run --problem sphere --evaluations 50 --output r.h5")
+    assert "--start" in skerry.refusal("run --resume --output r.h5 --evaluations 99")
+
+
+def test_the_summary_counts_failures_by_their_cause(skerry):
+    (skerry.folder / "f.sh").write_text(
+        'read -r x\ncase $x in 1) echo "mesh folded" >&2; exit 9;; 2|3) exit 4;; esac\necho "$x"\n')
+    (skerry.folder / "s.toml").write_text(
+        'problem = "command:sh f.sh"\n[[variable]]\nname = "n"\nlower = 1\nupper = 4\ninteger = true')
+
+    printed = skerry("run s.toml --algorithm de --evaluations 40 --output r.h5").stdout
+
+    assert re.search(r"failures +2 like: .*4.*\n +1 like: .*9.*mesh folded", printed)
+    assert printed.startswith(skerry("show r.h5").stdout)
+    assert '"variables":{"n":4}' in skerry("show r.h5 --json").stdout
 
 
 def test_the_results_file_follows_the_contract(skerry):

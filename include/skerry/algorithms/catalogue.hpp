@@ -24,7 +24,10 @@ struct Method {
 
 const std::vector<Method>& methods();
 
-// Refuses an unknown name, suggesting the nearest.
+std::vector<std::string> method_names();
+
+// Letter case and hyphens do not count, so CMA-ES is cmaes. Refuses an unknown name, suggesting the
+// nearest.
 const Method& find_method(std::string_view name);
 
 }  // namespace skerry

@@ -16,6 +16,10 @@ struct Message {
 // Each channel has one reader on a rank: either its search thread or its supervising thread.
 enum class Channel { kControl, kRequest, kReply, kBroker, kWork };
 
+// Whether this is the first of several tasks that srun started with no process manager for MPI.
+// Only some builds of MPI can do without one, and the others fail at length.
+bool srun_gave_no_mpi();
+
 // All the ranks of this launch. Without a launcher it is one rank, and MPI is never started.
 // Two threads may use it at once. A wait spins briefly and then sleeps, so it frees its core.
 class World {

@@ -7,6 +7,9 @@ namespace skerry {
 // Every option of `skerry run`.
 const Options& study_options();
 
+// The study that this file recorded.
+Settings read_study(std::string_view toml, const Path& file);
+
 struct StudyOutcome {
   Settings settings;  // with every default filled in
   bool islands_follow_ranks = false;
