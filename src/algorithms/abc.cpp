@@ -63,8 +63,9 @@ class Abc final : public Swarm {
 
     const Index batch_size = variant_.batch_size(n);
     for (Index first = 0; first < n; first += batch_size) {
-      for (Index bee = first; bee < first + batch_size; ++bee)
+      for (Index bee = first; bee < first + batch_size; ++bee) {
         picks_[kValue](bee) = moved(search, bee);
+      }
       if (bees == Bees::kOnlookers && batch_size > 1) {
         try_copies(search);
       } else {
@@ -108,8 +109,9 @@ class Abc final : public Swarm {
     }
     search.evaluate(trials_);
     for (Index bee = 0; bee < members.size(); ++bee) {
-      if (improves(members, source(bee), trials_.f[bee]))
+      if (improves(members, source(bee), trials_.f[bee])) {
         members.x[source(bee)].copy(trials_.x[bee]);
+      }
     }
   }
 

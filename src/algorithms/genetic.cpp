@@ -46,8 +46,9 @@ void Genetic::select(const Search& search) {
   const Row a = picks_[0];
   const Row b = picks_[1];
   search.random.fill_uniform(picks_, 3);
-  for (const Row row : {a, b})
+  for (const Row row : {a, b}) {
     row.assign([&](Index j) { return whole_below(std::ssize(f), row[j]); });
+  }
   for (Index i = 0; i < a.dimension(); ++i) {
     const auto first = static_cast<Index>(a(i));
     const auto second = static_cast<Index>(b(i));

@@ -29,8 +29,9 @@ std::string overview() {
   std::string text =
       "skerry: island-model optimisation and soft sensors, alone or under mpirun or srun\n\n"
       "Usage: skerry COMMAND [OPTIONS]\n\n";
-  for (const Command& command : commands())
+  for (const Command& command : commands()) {
     text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+  }
   return text +
          "\n`skerry COMMAND --help` gives its options and examples. For a start:\n"
          "  skerry run --problem rastrigin --shift --dimension 10\n\nFor tables, tests and plots: "
@@ -140,8 +141,9 @@ Settings Call::with_study_file(const std::string& path, const Options& options) 
 
 void run_command_line(int argc, char** argv) {
   Terminal terminal;
-  if (srun_gave_no_mpi())
+  if (srun_gave_no_mpi()) {
     terminal.note("srun was given no --mpi; if MPI cannot start, use srun --mpi=pmix");
+  }
   Session session;
   session.run(terminal, [&] { dispatch(session, terminal, {argv + 1, argv + argc}); });
 }

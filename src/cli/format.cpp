@@ -28,8 +28,9 @@ std::string counted(Index number, std::string_view noun) {
 std::string duration(double seconds) {
   if (!(seconds >= 100.0)) return fmt::format("{:.3g} s", seconds);
   const double minutes = std::floor(seconds / 60);
-  if (minutes < 100.0)
+  if (minutes < 100.0) {
     return fmt::format("{} min {:.0f} s", minutes, std::floor(seconds - 60 * minutes));
+  }
   return fmt::format("{:.0f} h {} min", std::floor(minutes / 60), std::fmod(minutes, 60.0));
 }
 
@@ -56,8 +57,9 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t c = 0; c + 1 < row.size(); ++c)
+    for (std::size_t c = 0; c + 1 < row.size(); ++c) {
       widths[c] = std::max(widths[c], characters_in(row[c]));
+    }
   }
   std::string text;
   for (const auto& row : rows) {

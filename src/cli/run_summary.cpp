@@ -22,8 +22,9 @@ std::string list_numbers(const std::vector<double>& numbers) {
   for (std::size_t i = 0; i < std::min(numbers.size(), kMostCoordinatesShown); ++i) {
     texts.push_back(fmt::format("{:.8g}", numbers[i]));
   }
-  if (numbers.size() > texts.size())
+  if (numbers.size() > texts.size()) {
     texts.push_back(fmt::format("... (--json gives all {})", numbers.size()));
+  }
   return join(texts, " ");
 }
 

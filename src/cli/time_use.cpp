@@ -10,8 +10,9 @@ namespace {
 
 Timesheet total_of(const std::vector<Timesheet>& ranks) {
   Timesheet total{};
-  for (const Timesheet& rank : ranks)
+  for (const Timesheet& rank : ranks) {
     std::ranges::transform(total, rank, total.begin(), std::plus());
+  }
   return total;
 }
 

@@ -37,8 +37,9 @@ std::string suggest(std::string_view given, const std::vector<std::string>& know
   for (const std::string& name : known) {
     if (given.size() >= kShortestStem && name.starts_with(given)) longer.push_back(name);
   }
-  if (longer.size() > 1 && longer.size() <= kMostListed)
+  if (longer.size() > 1 && longer.size() <= kMostListed) {
     return fmt::format("did you mean {}?", join(longer, " or "));
+  }
 
   const std::string* nearest = nullptr;
   std::size_t least = std::max<std::size_t>(2, given.size() / 3) + 1;

@@ -89,8 +89,9 @@ void Random::fill_coarse(Row x) {
            [x, low_flip, packs = x.packs()](Index j, Words words) {
              const Index first = j + j / kPacksPerLine * kPacksPerLine;
              x[first] = to_units(words & kHigh);
-             if (first + kPacksPerLine < packs)
+             if (first + kPacksPerLine < packs) {
                x[first + kPacksPerLine] = to_units((words << 32) ^ low_flip);
+             }
            });
 }
 

@@ -27,8 +27,9 @@ void rank_by_counting(std::span<const Score> f, std::span<Index> order) {
   alignas(64) std::array<double, kMostCounted> values;
   alignas(64) std::array<double, kMostCounted> violations;
   alignas(64) std::array<Index, kMostCounted> ahead;
-  for (auto* keys : {&values, &violations})
+  for (auto* keys : {&values, &violations}) {
     std::fill_n(&(*keys)[(n - 1) / kBlock * kBlock], kBlock, 0.0);
+  }
   for (Index i = 0; i < n; ++i) values[i] = f[i].value;
   for (Index i = 0; i < n && !kSameViolation; ++i) violations[i] = f[i].violation;
   const auto before = [&](Index a, Index b) {

@@ -72,8 +72,9 @@ void Exchange::report(Index i, Score* scores) {
 void Exchange::run(const Score* reports, Index stride, Index generation) {
   const Doing doing(Activity::kExchanging);
   auto next = scores_.begin();
-  for (Index k = 0; k < blocks_.items; ++k)
+  for (Index k = 0; k < blocks_.items; ++k) {
     next = std::copy_n(reports + k * stride, sizes_[k], next);
+  }
   const std::span<const Move> moves = planner_.plan(scores_);
 
   const Migration migration = plan_.layout.migration;

@@ -15,8 +15,9 @@ void configure(Algorithm& algorithm, const Part& part, Parameters& parameters) {
   for (const bool qualified : {false, true}) {
     for (const Assignment& given : part.assignments) {
       const auto name = parameter_meant(part.method, given.key);
-      if (name && (*name != given.key) == qualified)
+      if (name && (*name != given.key) == qualified) {
         parameters.set(*name, given.value, given.where);
+      }
     }
   }
   parameters.settle();

@@ -64,8 +64,9 @@ Ending search(const RunPlan& plan, Fabric& fabric, std::exception_ptr& error) {
 }
 
 RunPlan make_plan(const Problem& problem, const Wishes& wishes, Index ranks) {
-  if (problem.space.dimension() == 0 || !problem.open)
+  if (problem.space.dimension() == 0 || !problem.open) {
     refuse("a problem needs a space and an objective");
+  }
   const Limits& limits = wishes.limits;
   if (limits.evaluations < 1 || limits.generations < 0 || !(limits.seconds > 0.0)) {
     refuse("the limits on evaluations and seconds must be above 0, and on generations at least 0");

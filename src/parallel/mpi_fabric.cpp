@@ -143,8 +143,9 @@ std::vector<Bytes> MpiFabric::gather(Bytes ours) {
                  received_.offsets.data(), MPI_BYTE, 0, handle_, request);
   });
   std::vector<Bytes> all(lengths.size());
-  for (std::size_t r = 0; r < all.size(); ++r)
+  for (std::size_t r = 0; r < all.size(); ++r) {
     all[r] = joined.substr(received_.offsets[r], lengths[r]);
+  }
   return all;
 }
 

@@ -205,8 +205,9 @@ Problem classic_problem(const ClassicFunction& function, Index dimension, Index 
 
   const Point offset =
       problem.shifted ? classic_offset(function.half_width, dimension, instance) : Point(dimension);
-  for (const double o : (*offset).coordinates())
+  for (const double o : (*offset).coordinates()) {
     problem.minimizer.push_back(o + function.minimizer);
+  }
   problem.open = [make = function.make, offset] { return make(offset); };
   return problem;
 }

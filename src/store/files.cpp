@@ -94,8 +94,9 @@ void StagedFile::commit(bool may_replace) {
   if (!linked && !may_replace && fs::exists(target_)) {
     fail("{} has appeared since this job began, and is left as it is", target_.string());
   }
-  if (!linked && rename(temporary_.c_str(), target_.c_str()) != 0)
+  if (!linked && rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_on("write", target_.string());
+  }
   if (const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
     fsync(folder);  // some file systems cannot sync a folder, and need not
     close(folder);

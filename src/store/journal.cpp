@@ -66,8 +66,9 @@ void scan_entries(const ByteSource& source, const std::function<void(std::string
   };
   while (have(kHeaderSize)) {
     const Header header = header_of(std::string_view(buffer).substr(start));
-    if (header.length < 0 || header.length > kUnlimited || !have(kHeaderSize + header.length))
+    if (header.length < 0 || header.length > kUnlimited || !have(kHeaderSize + header.length)) {
       return;
+    }
     const auto entry = std::string_view(buffer).substr(start, kHeaderSize + header.length);
     if (checksum_of(entry) != header.checksum) return;
     visit(entry);

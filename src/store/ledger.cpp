@@ -45,8 +45,9 @@ void Ledger::import(ResultsReader& results) {
   while (const auto stored = results.next()) {
     if (stored->record.finished()) add(entry_of(Kind::kFinished, stored->run, 0, stored->record));
     std::map<Index, Evaluations> by_island;
-    for (const auto& evaluation : stored->evaluations)
+    for (const auto& evaluation : stored->evaluations) {
       by_island[evaluation.island].push_back(evaluation);
+    }
     for (const auto& [island, log] : by_island) {
       add(entry_of(Kind::kEvaluations, stored->run, island, log));
     }

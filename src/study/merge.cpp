@@ -66,16 +66,19 @@ std::string describe_gaps(const std::map<Index, ShardFile>& files, Index count) 
   std::vector<std::string> gaps;
   Index expected = 1;
   const auto missing_before = [&](Index index) {
-    if (index == expected + 1)
+    if (index == expected + 1) {
       gaps.push_back(fmt::format("shard {} of {} is missing", expected, count));
-    if (index > expected + 1)
+    }
+    if (index > expected + 1) {
       gaps.push_back(fmt::format("shards {} to {} of {} are missing", expected, index - 1, count));
+    }
     expected = index + 1;
   };
   for (const auto& [index, file] : files) {
     missing_before(index);
-    if (!file.complete)
+    if (!file.complete) {
       gaps.push_back(fmt::format("shard {} ({}) is unfinished", index, file.path.string()));
+    }
   }
   missing_before(count + 1);
   return join(gaps, "; ");

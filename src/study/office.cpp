@@ -30,8 +30,9 @@ Bytes Office::handle(Index rank, const Request& request) {
   if (request.ends_snapshot) awaited_.erase(rank);
   if (request.want == Request::Want::kRelease) working_.erase(rank);
   if (request.want == Request::Want::kTickets) return to_bytes(deal(rank, request));
-  if (request.want == Request::Want::kIsland)
+  if (request.want == Request::Want::kIsland) {
     return ledger.island_entries(request.run, request.island);
+  }
   return {};
 }
 

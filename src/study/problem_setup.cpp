@@ -75,8 +75,9 @@ std::vector<std::string> problem_names(const Settings& settings) {
 std::string suggest_problem(const std::string& name) {
   for (const auto& [ending, form] :
        {std::pair(".py", "python"), {".so", "plugin"}, {".sh", "command"}, {".h5", "model"}}) {
-    if (name.ends_with(ending) && name.find(':') == name.npos)
+    if (name.ends_with(ending) && name.find(':') == name.npos) {
       return fmt::format("did you mean {}:{}?", form, name);
+    }
   }
   if (name.ends_with(".toml")) return "a study file goes without a flag: skerry run " + name;
   std::vector<std::string> known;
@@ -104,8 +105,9 @@ bool keeps_optimum(const Problem& problem, const Space& space) {
     const Variable& usual = problem.space.variables()[i];
     const Variable& given = space.variables()[i];
     const bool wider = given.lower < usual.lower || given.upper > usual.upper;
-    if (!space.allows(i, problem.minimizer[i]) || (wider && problem.name == "schwefel226"))
+    if (!space.allows(i, problem.minimizer[i]) || (wider && problem.name == "schwefel226")) {
       return false;
+    }
   }
   return true;
 }

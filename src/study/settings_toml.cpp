@@ -111,8 +111,9 @@ class TomlReader {
 
   void read_tables(const Option& option, const toml::node& node, const std::string& where,
                    Settings& settings) const {
-    if (!node.is_array_of_tables())
+    if (!node.is_array_of_tables()) {
       refuse("{} must be written as [[{}]] tables", where, option.name);
+    }
     Settings::Value& value = settings.values_[option.name];
     value.where = where;
     for (const toml::node& table : *node.as_array()) {

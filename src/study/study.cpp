@@ -63,8 +63,9 @@ class Grid {
       limits.evaluations = std::min(limits.evaluations, *each * chosen->space.dimension());
     }
     limits = with_default_budget(limits, *chosen);
-    if (const auto error = settings_.number("target-error"))
+    if (const auto error = settings_.number("target-error")) {
       limits.target = *chosen->optimum + *error;
+    }
     return {chosen, layout(*chosen, recipe), limits,
             static_cast<std::uint64_t>(seed_ + run % repeats_)};
   }

@@ -169,8 +169,9 @@ void Supervisor::take_periodic_checkpoint() {
   const double start = now();
   try {
     office.vault->checkpoint();
-    if (!named)
+    if (!named) {
       console_.note("this is taking a while, so it is saved as " + office.vault->output().string());
+    }
   } catch (const std::runtime_error& error) {
     console_.note(std::string("going on without a new checkpoint: ") + error.what());
   }

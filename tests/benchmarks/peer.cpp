@@ -59,8 +59,9 @@ pagmo::algorithm algorithm_for(const std::string& name, unsigned generations, In
   constexpr unsigned kRandOneBin = 7;
   constexpr unsigned kInertia = 1;
   constexpr unsigned kGlobalBest = 1;
-  if (name == "de-exp")
+  if (name == "de-exp") {
     return algorithm(pagmo::de(generations, 0.8, 0.9, kRandOneExp, 0, 0, kSeed));
+  }
   if (name == "de") return algorithm(pagmo::de(generations, 0.5, 0.7, kRandOneBin, 0, 0, kSeed));
   if (name == "abc") return algorithm(pagmo::bee_colony(generations, 200, kSeed));
   if (name == "pso") {

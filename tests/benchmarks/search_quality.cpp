@@ -74,8 +74,9 @@ void report(const Options& options, Index budget) {
     evaluations += tally.evaluations;
     if (!options.each) continue;
     fmt::print("f{} {:.2f}", function, tally.share);
-    if (tally.solved > 0)
+    if (tally.solved > 0) {
       fmt::print(" ({}, ERT {})", tally.solved, tally.evaluations / tally.solved);
+    }
     fmt::print("{}", function == options.functions.back() ? "\n" : "; ");
   }
   const double seconds = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;

@@ -113,8 +113,9 @@ inline HardProblem spread_points() {
   const Outputs outputs = [](Coordinates x, double* out) {
     *out++ = -x[20];
     for (Index i = 0; i < 20; i += 2) {
-      for (Index k = 0; k < i; k += 2)
+      for (Index k = 0; k < i; k += 2) {
         *out++ = x[20] - std::hypot(x[i] - x[k], x[i + 1] - x[k + 1]);
+      }
     }
   };
   return {"45 constraints", constrained_problem(Space::cube(21, 0, 1), 45, outputs),
@@ -163,8 +164,9 @@ inline HardProblem largest_error() {
   const Function f = [](Coordinates x) {
     double partial = 0.0;
     double largest = 0.0;
-    for (const double coordinate : x)
+    for (const double coordinate : x) {
       largest = std::max(largest, std::abs(partial += coordinate - 3));
+    }
     return largest;
   };
   return {"minimax", problem_of(Space::cube(15, -10, 10), f), 1e-6};

@@ -23,8 +23,9 @@ void Arm::weigh(std::span<const Arm> arms, Index evaluations) {
   account_.weight = share_ * merit(arms, evaluations) * tactic_->promise() * boost;
   if (!tactic_->slow_starter()) return;
   for (const Arm& other : arms) {
-    if (&other != this)
+    if (&other != this) {
       account_.weight = std::max(account_.weight, kSlowStarterFloor * other.weight());
+    }
   }
 }
 
@@ -85,8 +86,9 @@ bool Arm::collect(const Search& search, Lead& lead, const Population& batch, Ind
   const bool leads = f < lead.score && !alike(f, lead.score, 1e-12);
   if (leads) account_.leading = 1;
   account_.run_best = std::min(account_.run_best, f);
-  if (account_.leading != 0 || !alike(f, lead.score, 1e-10))
+  if (account_.leading != 0 || !alike(f, lead.score, 1e-10)) {
     account_.best = std::min(account_.best, f);
+  }
   if (f < lead.score) lead.take(batch.x[best], f);
 
   if (account_.dealt == account_.asked) end_round(search, lead);
@@ -98,8 +100,9 @@ void Arm::end_round(const Search& search, Lead& lead) {
   searcher.tell(search);
   account_.asked = account_.dealt = 0;
   const bool hopeless = lead.score < account_.run_best && searcher.outclassed_by(lead.score);
-  if (searcher.finished() || hopeless || tactic_->should_end(account_.run_cost, lead))
+  if (searcher.finished() || hopeless || tactic_->should_end(account_.run_cost, lead)) {
     end_run(lead);
+  }
 }
 
 void Arm::end_run(Lead& lead) {

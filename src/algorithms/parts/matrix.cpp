@@ -75,8 +75,9 @@ void multiply_transposed(const Points& u, const Points& z, Points& y) {
       sums.fill(Pack(0.0));
       for (Index k = 0; k < std::min(n, (j + 1) * kLanes); ++k) {
         const Pack column = u[k][j];
-        for (Index r = 0; r < kBlock; ++r)
+        for (Index r = 0; r < kBlock; ++r) {
           sums[r] = xsimd::fma(Pack(z[rows[r]](k)), column, sums[r]);
+        }
       }
       for (Index r = 0; r < kBlock; ++r) y[rows[r]][j] = sums[r];
     }

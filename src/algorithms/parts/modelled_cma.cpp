@@ -112,8 +112,9 @@ void ModelledCma::end_generation(const Box& box, bool fitted) {
     double least = kInfinity;
     for (Index i = 0; i < known_; ++i) least = std::min(least, f[queue_[i]].value);
     const double lowest = std::ranges::min(predicted_);
-    for (Index i = 0; i < cma_.size(); ++i)
+    for (Index i = 0; i < cma_.size(); ++i) {
       f[i] = {0.0, least + model_.unit() * (predicted_[i] - lowest)};
+    }
   }
   known_ = 0;
   if (fitted && model_.minimum(optimum_[0])) {

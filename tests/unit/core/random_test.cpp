@@ -65,8 +65,9 @@ TEST(Random, EachLaneMatchesThePlainGenerator) {
 TEST(Random, SeedsAndIslandsHaveStreamsOfTheirOwn) {
   std::set<std::uint64_t> firsts;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    for (std::uint64_t island = 0; island < 40; ++island)
+    for (std::uint64_t island = 0; island < 40; ++island) {
       firsts.insert(Random(seed, island).word());
+    }
   }
   EXPECT_EQ(firsts.size(), 1600U);
 }
@@ -108,8 +109,9 @@ TEST(Random, ContinuesFromSavedState) {
   random.uniform();
   Random copy(0);
   load_bytes(to_bytes(random), copy);
-  for (int i = 0; i < 300; ++i)
+  for (int i = 0; i < 300; ++i) {
     ASSERT_EQ(copy.normal() + copy.uniform(), random.normal() + random.uniform());
+  }
 }
 
 TEST(Simd, TurnsMatchTheCLibrary) {

@@ -14,8 +14,9 @@ namespace {
 TEST(Score, RanksByViolationThenValueWithFailuresLast) {
   const Scores ascending = {{0, -1e300}, {0, 5}, {0.1, -7}, {0.1, 2}, {1e300, -9}, {}};
   for (std::size_t i = 0; i < ascending.size(); ++i) {
-    for (std::size_t k = 0; k < ascending.size(); ++k)
+    for (std::size_t k = 0; k < ascending.size(); ++k) {
       EXPECT_EQ(ascending[i] < ascending[k], i < k);
+    }
   }
 }
 

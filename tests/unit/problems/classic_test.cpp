@@ -32,8 +32,9 @@ double plain(const std::string& name, const std::vector<double>& z) {
     f["schwefel222"] += std::abs(x);
     f["schwefel12"] += running * running;
     f["schwefel221"] = std::max(f["schwefel221"], std::abs(x));
-    if (i + 1 < z.size())
+    if (i + 1 < z.size()) {
       f["rosenbrock"] += 100 * std::pow(z[i + 1] - x * x, 2) + (x - 1) * (x - 1);
+    }
     f["step"] += std::pow(std::floor(x + 0.5), 2);
     f["quartic"] += number * std::pow(x, 4);
     f["schwefel226"] -= x * std::sin(std::sqrt(std::abs(x)));
