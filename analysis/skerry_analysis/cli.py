@@ -5,6 +5,7 @@ import math
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from .export import FIGURE_FORMATS, export
 from .files import RESULTS, InputError, format_of
@@ -15,6 +16,11 @@ from .study import Study
 from .tables import WRITERS
 
 FORMATS = (*WRITERS, *FIGURE_FORMATS, "ioh")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"skerry-analysis: {message}; see {self.prog} --help\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    shared = argparse.ArgumentParser(add_help=False)
+    shared = Parser(add_help=False)
     shared.add_argument("files", nargs="+", type=Path, metavar="FILE.h5",
                         help="results or models; results are taken together as one study")
     shared.add_argument("--reference", metavar="METHOD",
@@ -44,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--run", type=int, metavar="N", help="describe only run N, counted from 0")
     shared.add_argument("--overwrite", action="store_true", help="replace what is at --output")
 
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="skerry-analysis", description="Statistics and figures from skerry's HDF5 files.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     report = commands.add_parser("report", parents=[shared], help="write one HTML page")
@@ -65,6 +71,9 @@ def _report(options: argparse.Namespace) -> None:
     _check_place(options)
     if output.is_dir():
         raise InputError(f"{output}: a folder; --output names the page, as in report.html")
+    if _names_a_format(output):
+        raise InputError(f"{output}: a report is an HTML page; the export command writes "
+                         f"{output.suffix} files")
     if output.is_file() and not options.overwrite:
         with output.open("rb") as file:
             start = file.read(500)
@@ -80,8 +89,8 @@ def _export(options: argparse.Namespace) -> None:
     if unknown := sorted(set(formats) - {*FORMATS, "all"}):
         raise InputError(f"--format {unknown[0]}: choose from {', '.join(FORMATS)} and all")
     _check_place(options)
-    if folder.is_file():
-        raise InputError(f"{folder}: a file; --output names a folder")
+    if folder.is_file() or (_names_a_format(folder) and not folder.exists()):
+        raise InputError(f"{folder}: --output names a folder, which gets a file for each table")
     if folder.exists() and any(folder.iterdir()) and not options.overwrite:
         raise InputError(f"{folder}: it is not empty; --overwrite replaces files of the same name")
     results = [path for path in options.files if format_of(path) == RESULTS]
@@ -94,6 +103,10 @@ def _export(options: argparse.Namespace) -> None:
     export(pages, folder, formats)
     if "ioh" in formats and results:
         write_iohprofiler(Study(Results(results)), folder / "ioh")
+
+
+def _names_a_format(output: Path) -> bool:
+    return output.suffix.lower()[1:] in (*WRITERS, *FIGURE_FORMATS)
 
 
 def _check_place(options: argparse.Namespace) -> None:

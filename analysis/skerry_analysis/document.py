@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 
@@ -35,6 +36,13 @@ class Table:
     keys: int = 1  # how many leading columns say what a row is
     folded: bool = False  # in HTML, shown only when opened
 
+    def widths(self) -> list[int]:
+        """Of each column, in letters."""
+        return [
+            2 + max(len(name), *(len(row[c].text) + 2 * len(row[c].mark) for row in self.rows))
+            for c, name in enumerate(self.columns)
+        ]
+
     def parts(self, most: int) -> list[list[int]]:
         """The columns of each part of a table cut to `most` columns; the keys are in all."""
         values = range(self.keys, len(self.columns))
@@ -65,6 +73,7 @@ class Page:
     support: list[str]
     cautions: list[str]
     sections: list[Section]
+    records: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)  # for CSV alone
 
 
 def number(value: float, style: str = "#.3g") -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .document import Page
 from .plots.style import render
-from .tables import WRITERS
+from .tables import WRITERS, records_to_csv
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
 
@@ -17,6 +17,10 @@ def export(pages: Sequence[Page], folder: Path, formats: Sequence[str]) -> None:
     for table, stem in zip(tables, file_stems([table.name for table in tables])):
         for kind in WRITERS.keys() & formats:
             (folder / f"{stem}.{kind}").write_bytes(WRITERS[kind](table).encode(errors="replace"))
+
+    records = [item for page in pages for item in page.records.items() if "csv" in formats]
+    for (_, read), stem in zip(records, file_stems([name for name, _ in records])):
+        (folder / f"{stem}.csv").write_bytes(records_to_csv(read()).encode(errors="replace"))
 
     kinds = [kind for kind in FIGURE_FORMATS if kind in formats]
     charts = [chart for section in sections for chart in section.charts if kinds]

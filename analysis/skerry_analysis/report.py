@@ -10,8 +10,9 @@ import jinja2
 from .document import Chart, Page
 from .files import MODEL, InputError, format_of, root_attributes
 from .model import Model
+from .pages.job import settings_section, time_section
 from .pages.model import model_page
-from .pages.run import run_page, settings_section, time_section
+from .pages.run import run_page
 from .pages.study import study_page
 from .plots.style import render
 from .results import Results
@@ -20,6 +21,7 @@ from .study import Study
 GENERATOR = '<meta name="generator" content="skerry_analysis">'
 MOST_CHARTS = 24  # in one section
 MOST_CELLS = 60_000  # in one table
+HALF_LINE = 52  # the letters of a table that fit beside a figure
 
 
 def build_pages(
@@ -69,7 +71,8 @@ def to_html(pages: Sequence[Page]) -> str:
     template, css = ((files(__package__) / f"report.{kind}").read_text("utf-8")
                      for kind in ("html", "css"))
     return environment.from_string(template).render(
-        pages=pages, css=css, generator=GENERATOR, most_charts=MOST_CHARTS, most_cells=MOST_CELLS
+        pages=pages, css=css, generator=GENERATOR, most_charts=MOST_CHARTS, most_cells=MOST_CELLS,
+        half_line=HALF_LINE,
     )
 
 

@@ -8,10 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 import pandas as pd
 
 from .files import RESULTS, Floats, InputError, attributes, opened, read_table
+from .variables import Variable, read_variables
 
 BLOCK_ROWS = 1 << 19
 RUN_COLUMNS = (
@@ -125,16 +127,42 @@ class Results:
             x = file["solutions/x"][row["x_offset"]:row["x_offset"] + row["dimension"]]
             return x, file["solutions/constraints"][start:start + row["constraints"]]
 
+    def variables(self, run: int) -> list[Variable]:
+        row = self.row(run)
+        return read_variables(self.sources[row["file"]].settings, row["dimension"])
+
+    def logged_points(self, run: int) -> tuple[Floats, Floats]:
+        """The variables and the constraint values, for each of the run's rows of `evaluations`."""
+        row = self.row(run)
+        source = self.sources[row["file"]]
+        with opened(source.path) as file:
+            log = file["evaluations"]
+            rows = _rows_of(log, run - source.first_run)
+            earlier = pd.Series(log["run"][:rows.start] + source.first_run).value_counts()
+            counts = earlier.reindex(self.runs["run"], fill_value=0).to_numpy()
+
+            def read(name: str, width: str) -> Floats:
+                start, count = int(counts @ self.runs[width]), rows.stop - rows.start
+                values = log[name][start:start + count * row[width]]
+                return np.reshape(values, (count, row[width]))
+
+            return read("x", "dimension"), read("constraints", "constraints")
+
+    def log(self, run: int) -> pd.DataFrame:
+        """The run's `evaluations`, after a column for each variable and each constraint."""
+        x, constraints = self.logged_points(run)
+        points = {each.name: each.shown(values) for each, values in zip(self.variables(run), x.T)}
+        limits = {f"constraint {c}": values for c, values in enumerate(constraints.T, 1)}
+        parts = [pd.DataFrame(points), pd.DataFrame(limits), self.table("evaluations", run)]
+        return pd.concat(parts, axis=1)
+
     def table(self, name: str, run: int | None = None) -> pd.DataFrame:
         """A table such as "trace". Given a run, only its rows are read."""
         sources = self.sources if run is None else [self.sources[self.row(run)["file"]]]
         frames = []
         for source in sources:
             with opened(source.path) as file:
-                rows = slice(None)
-                if run is not None:
-                    column, own = file[name]["run"], run - source.first_run
-                    rows = slice(bisect.bisect_left(column, own), bisect.bisect_right(column, own))
+                rows = slice(None) if run is None else _rows_of(file[name], run - source.first_run)
                 frame = read_table(file[name], rows, without=("x", "constraints"))
                 frame.insert(0, "run", frame.pop("run") + source.first_run)
             frames.append(frame)
@@ -155,3 +183,7 @@ class Results:
                     for a, b in zip(edges, edges[1:]):
                         yield History(int(runs[a]), *(column[a:b] for column in columns))
                     start = rows.stop
+
+
+def _rows_of(table: h5py.Group, run: int) -> slice:
+    return slice(bisect.bisect_left(table["run"], run), bisect.bisect_right(table["run"], run))

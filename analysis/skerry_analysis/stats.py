@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import stats
+from numpy.typing import ArrayLike, NDArray
 
 from .files import Floats
+
+Integers = NDArray[np.intp]
 
 ALPHA = 0.05
 MOST_EXACT = 30  # values in both samples together
@@ -28,6 +29,18 @@ class Friedman:
     critical_difference: float
 
 
+def ranks_of(values: ArrayLike) -> Floats:
+    """From 1; ties share their mean rank."""
+    doubled_ranks, place, _ = _doubled_ranks(values)
+    return doubled_ranks[place] / 2
+
+
+def _doubled_ranks(values: ArrayLike) -> tuple[Integers, Integers, Integers]:
+    """Twice each distinct value's rank (a whole number), each value's place, and their counts."""
+    _, place, ties = np.unique(np.asarray(values), return_inverse=True, return_counts=True)
+    return 2 * np.cumsum(ties) - ties + 1, place, ties
+
+
 def rank_sum(first: ArrayLike, second: ArrayLike) -> RankSum:
     """Wilcoxon's rank-sum test, with Vargha and Delaney's effect size.
 
@@ -35,8 +48,7 @@ def rank_sum(first: ArrayLike, second: ArrayLike) -> RankSum:
     approximation, corrected for ties and continuity.
     """
     n, m = np.size(first), np.size(second)
-    _, place, ties = np.unique(np.append(first, second), return_inverse=True, return_counts=True)
-    doubled_ranks = 2 * np.cumsum(ties) - ties + 1  # whole numbers even where ranks are shared
+    doubled_ranks, place, ties = _doubled_ranks(np.append(first, second))
     doubled_sum = int(doubled_ranks[place[:n]].sum())
     a12 = 1 - (doubled_sum - n * (n + 1)) / (2 * n * m)
     centre = n * (n + m + 1)
@@ -84,6 +96,8 @@ def friedman(ranks: Floats) -> Friedman:
 
     Two mean ranks differ, by Nemenyi's test, if they are the critical difference apart.
     """
+    from scipy import stats  # half of the package's start-up, and only needed here
+
     problems, methods = ranks.shape
     centred = ranks - (methods + 1) / 2
     spread = float((centred**2).sum())

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from . import stats
 from .files import Floats, InputError
@@ -226,4 +225,4 @@ def _style_for(values: Floats) -> str:
 def _ranks_by(first: Floats, second: Floats) -> Floats:
     """Ranks from 1 by one key and then another; ties share their mean rank."""
     major, minor = (np.unique(key, return_inverse=True)[1] for key in (first, second))
-    return np.asarray(rankdata(major * len(second) + minor), dtype=float)
+    return stats.ranks_of(major * len(second) + minor)

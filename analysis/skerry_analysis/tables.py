@@ -7,6 +7,8 @@ import re
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 
+import pandas as pd
+
 from .document import Cell, Table
 
 LATEX_LINE = 80  # letters
@@ -22,10 +24,18 @@ LATEX_ESCAPES = str.maketrans({
 
 def to_csv(table: Table) -> str:
     """With numbers at full precision, and a cell left empty where there is none."""
+    return _csv(table.columns, ([cell.value for cell in row] for row in table.rows))
+
+
+def records_to_csv(records: pd.DataFrame) -> str:
+    return _csv(records.columns, records.itertuples(index=False, name=None))
+
+
+def _csv(columns: Iterable[str], rows: Iterable[Iterable[str | float]]) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(map(_csv_field, table.columns))
-    writer.writerows([_csv_field(cell.value) for cell in row] for row in table.rows)
+    writer.writerow(map(_csv_field, columns))
+    writer.writerows(map(_csv_field, row) for row in rows)
     return out.getvalue()
 
 
@@ -33,6 +43,8 @@ def _csv_field(value: str | float) -> str:
     if isinstance(value, str):
         is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
         return "'" + value if is_formula else value
+    if isinstance(value, int):  # a seed may have more digits than a float
+        return str(int(value))
     return repr(float(value)).removesuffix(".0") if math.isfinite(value) else ""
 
 
@@ -56,16 +68,15 @@ def to_latex(table: Table) -> str:
              r"{\footnotesize\setlength\tabcolsep{3pt}"]
     parts = table.parts(_columns_that_fit(table))
     for part, columns in enumerate(parts, 1):
-        caption = table.caption if part == 1 else f"Continued, part {part} of {len(parts)}."
+        caption = table.caption.translate(LATEX_ESCAPES) + rf"\label{{tab:{table.name}}}"
+        if part > 1:
+            caption = f"Continued, part {part} of {len(parts)}."
         lines += _latex_part(table, columns, caption)
     return "\n".join([*lines, "}", ""])
 
 
 def _columns_that_fit(table: Table) -> int:
-    widths = [
-        2 + max(len(name), *(len(row[c].text) + 2 * len(row[c].mark) for row in table.rows))
-        for c, name in enumerate(table.columns)
-    ]
+    widths = table.widths()
     room = LATEX_LINE - sum(widths[:table.keys])
     return table.keys + max(2, int(room / statistics.mean(widths[table.keys:])))
 
@@ -73,7 +84,7 @@ def _columns_that_fit(table: Table) -> int:
 def _latex_part(table: Table, columns: list[int], caption: str) -> Iterator[str]:
     head = " & ".join(table.columns[c].translate(LATEX_ESCAPES) for c in columns)
     yield rf"\begin{{longtable}}{{{'l' * table.keys}{'r' * (len(columns) - table.keys)}}}"
-    yield rf"\caption{{{caption.translate(LATEX_ESCAPES)}}} \\"
+    yield rf"\caption{{{caption}}} \\"
     for ending in ("endfirsthead", "endhead"):
         yield rf"\toprule {head} \\ \midrule \{ending}"
     yield r"\bottomrule \endfoot"

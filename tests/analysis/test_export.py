@@ -23,6 +23,9 @@ def test_csv_has_every_digit(pair, tmp_path):
     table = pd.read_csv(out / "results.csv", float_precision="round_trip").set_index("Statistic")
     summary = Study(load(pair)).summary.set_index("method")
     assert table.loc["SD", "pso"] == summary.loc["pso", "deviation"]
+    runs = pd.read_csv(out / "runs.csv", float_precision="round_trip")
+    assert runs[["method", "seed", "error"]].values.tolist() == (
+        load(pair).runs[["algorithm", "seed", "error"]].values.tolist())
     assert main(["export", str(pair), "--output", str(out)]) == 2  # it is no longer empty
 
 
@@ -42,10 +45,11 @@ def test_latex_compiles(nasty, crowd, tmp_path):
         tables += export(tmp_path / path.stem, "tex", path).iterdir()
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
-        + "".join(table.read_text() for table in tables) + r"\end{document}")
+        + "".join(table.read_text() for table in tables) + r"\ref{tab:results}\end{document}")
     done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"],
                           cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
+    assert r"\newlabel{tab:results}" in (tmp_path / "paper.aux").read_text()
 
 
 def test_figures_come_in_three_formats(pair, tmp_path):

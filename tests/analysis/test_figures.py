@@ -55,6 +55,10 @@ def test_zero_has_its_own_tick_below_a_log_axis(floor, label):
     assert axes.get_ylim()[0] < ticks[label] == zero < small == -6 and np.isnan(absent)
 
 
+def test_solved_errors_share_one_place():
+    assert style.Scale([0, 1e-20, 7e-9], 1e-8)([0, 1e-20, 7e-9]).tolist() == [-8] * 3
+
+
 def test_negative_or_close_values_get_a_linear_axis():
     assert not style.Scale([-1, 1e6]).logarithmic
     assert not style.Scale([5885, 6000]).logarithmic

@@ -37,7 +37,7 @@ def report(folder, *arguments):
 def test_pages_open_cleanly(browser, tmp_path, request, kind, finding, sections):
     paths = request.getfixturevalue(kind)
     page = report(tmp_path, *(paths if isinstance(paths, list) else [paths]))
-    for width in (1280, 360):
+    for width in (1100, 360):
         browser.open(page, width)
         assert finding in browser.evaluate("document.querySelector('h1').textContent")
         assert sections in browser.evaluate(
@@ -45,6 +45,8 @@ def test_pages_open_cleanly(browser, tmp_path, request, kind, finding, sections)
         widths = browser.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) > 3 and min(widths) > 300
         assert browser.evaluate("document.documentElement.scrollWidth") <= width
+        assert width == 360 or browser.evaluate(
+            "[...document.querySelectorAll('.scroll')].every(e => e.scrollWidth <= e.clientWidth)")
         urls = {sent["request"]["url"] for sent in browser.seen("Network.requestWillBeSent")}
         assert {url for url in urls if not url.startswith("data:")} == {page.as_uri()}
         assert browser.seen("Log.entryAdded") + browser.seen("Runtime.exceptionThrown") == []
@@ -73,11 +75,19 @@ def test_only_an_earlier_report_is_replaced(pair, lone_run, tmp_path, capsys):
 @pytest.mark.parametrize("option, cause", [
     ("--run=99", "numbered 0 to 7"), ("--reference=abc", "choose from de; pso"),
     ("--tolerance=-1", "0 or more"), ("--output=absent/page.html", "no folder absent"),
+    ("--output=page.pdf", "the export command writes .pdf"),
 ])
 def test_bad_options_are_named(pair, tmp_path, monkeypatch, capsys, option, cause):
     monkeypatch.chdir(tmp_path)
     assert main(["report", str(pair), option]) == 2
     assert cause in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+def test_an_unknown_option_gets_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["report", "a.h5", "--refrence=de"])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "--refrence" in line
 
 
 def test_the_installed_package_writes_a_report(lone_run, tmp_path):

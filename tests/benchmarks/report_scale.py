@@ -1,4 +1,4 @@
-"""Times a report on 10,000 runs, in three shapes of study, and fails if it misses a limit."""
+"""Times a report on one run and on three studies of 10,000, and fails if it misses a limit."""
 
 import os
 import pathlib
@@ -12,6 +12,7 @@ LIMITS = (30, 1000, 15)  # CPU seconds, MB of memory, MB of HTML
 
 TEN = "tlbo,etlbo,cg-tlbo,ssa,assa,mfo,ga,abc,pso,de"
 STUDIES = {
+    "1 run": "--problem rastrigin",
     "10 methods, 20 problems, 50 runs": f"--algorithm {TEN} --problem bbob:1-20 --runs 50",
     "10 methods, 1,000 problems, 1 run":
         f"--algorithm {TEN} --problem bbob:1-20 --dimension 2-51 --evaluations 1000",

@@ -1,18 +1,21 @@
-"""The sections about one run, and about the job that made the files."""
+"""The sections about one run."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..document import Cell, Chart, Page, Section, Table, count, number, plural, shortened
+from ..files import Floats
 from ..labels import problem_name
 from ..plots import run as plots
 from ..results import Results
+from ..variables import Variable
 
 MOST_ROWS = 40
+LOGGED_PROBLEMS = ("command:", "worker:", "python:")
 STOPS = {
     "evaluations": "its budget of evaluations was spent",
     "generations": "it had run its generations",
@@ -46,10 +49,13 @@ def run_page(results: Results, run: int) -> Page:
     sections = [_best_point(results, row, improvements)] if len(improvements) else []
     sections += _islands(results, row)
     if row["failed"]:
-        sections.append(_failures(results.table("evaluations", run)))
+        sections.append(_failures(results, run))
     problem = shortened(problem_name(row["problem"], row["shifted"]), 80)
     subject = f"Run {run} · {problem}, D = {row['dimension']} · seed {row['seed']}"
-    return Page(subject, _headline(row), support, cautions, sections)
+    page = Page(subject, _headline(row), support, cautions, sections)
+    if row["problem"].startswith(LOGGED_PROBLEMS):
+        page.records["evaluations"] = partial(results.log, run)
+    return page
 
 
 def _headline(row: pd.Series) -> str:
@@ -87,11 +93,8 @@ def _best_point(results: Results, row: pd.Series, improvements: pd.DataFrame) ->
         section.text.append(f"The first feasible point came at evaluation {first:,}.")
 
     x, constraints = results.best_point(row["run"])
-    variables = results.sources[row["file"]].settings.get("variable", [])
-    if len(variables) != len(x):
-        variables = [{}] * len(x)
-    rows = [[Cell(variable.get("name", f"x{place}")), Cell(_setting(variable, value), ".10g")]
-            for place, (variable, value) in enumerate(zip(variables, x), 1)]
+    rows = [[Cell(variable.name), _setting(variable, value)]
+            for variable, value in zip(results.variables(row["run"]), x)]
     section.tables.append(Table("run-point", "The point's variables.", ["Variable", "Value"], rows,
                                 folded=len(rows) > 12))
     if len(constraints):
@@ -102,11 +105,11 @@ def _best_point(results: Results, row: pd.Series, improvements: pd.DataFrame) ->
     return section
 
 
-def _setting(variable: dict[str, Any], value: float) -> str | float:
-    """Where a variable's choices are words, the file holds the place of the chosen one."""
-    choices = variable.get("choices", [variable.get("value", 0)])
-    numeric = pd.to_numeric(pd.Series(choices), errors="coerce").abs().lt(math.inf).all()
-    return value if numeric else str(choices[int(value)])
+def _setting(variable: Variable, value: float) -> Cell:
+    if variable.words:
+        return Cell(variable.words[int(value)])
+    ends = {variable.lower: "(lower bound)", variable.upper: "(upper bound)"}
+    return Cell(value, ".10g", mark=ends.get(value, "") if variable.lower < variable.upper else "")
 
 
 def _islands(results: Results, row: pd.Series) -> Iterator[Section]:
@@ -155,38 +158,41 @@ def _migrations(arrivals: pd.DataFrame, row: pd.Series) -> Section:
     return Section("Migrations", [text], [chart], [table])
 
 
-def _failures(log: pd.DataFrame) -> Section:
-    failed = log[log["status"] != "ok"]
-    if failed.empty:
+def _failures(results: Results, run: int) -> Section:
+    log = results.table("evaluations", run)
+    failed = log["status"] != "ok"
+    if not failed.any():
         return Section("Failures", ["Only the calls of workers and commands are logged, so these "
                                     "failures have a count but no causes."])
-    causes = failed.value_counts(["status", "exit_code", "message"]).head(MOST_ROWS)
-    rows = [[Cell(shortened(message, 200) or status), Cell(status), count(code), count(times)]
-            for (status, code, message), times in causes.items()]
-    table = Table("run-failures", "The commonest causes.",
-                  ["Message", "Status", "Exit code", "Evaluations"], rows)
-    chart = Chart("run-failures", "Failures over all islands.", partial(
-        plots.share_over_time, log["number"], log["status"] != "ok",
-        "When evaluations failed", "Evaluation on its island", "Evaluations that failed"))
-    return Section("Failures", [], [chart], [table])
+    x, variables = results.logged_points(run)[0], results.variables(run)
+    charts = [
+        Chart("run-failures", "Failures over all islands.", partial(
+            plots.share_over_time, log["number"], failed,
+            "When evaluations failed", "Evaluation on its island", "Evaluations that failed")),
+    ]
+    if np.ptp(x, axis=0).any() and not failed.all():
+        charts.append(Chart(
+            "run-failed-points", "Failed points (crosses) under the others, by variable. Those "
+            "that tell the two apart best come first.",
+            partial(plots.failed_points, x, failed.to_numpy(), variables)))
+    return Section("Failures", [], charts, [_causes(log[failed], x, variables)])
 
 
-def time_section(results: Results) -> Iterator[Section]:
-    section = Section("Time")
-    for file, ranks in results.ranks.groupby("file"):
-        times = ranks[["algorithm", "evaluating", "exchanging", "waiting", "writing"]]
-        total = times.sum()
-        if total.sum() > 0:
-            name = results.sources[file].path.name
-            shares = ", ".join(f"{key} {value / total.sum():.0%}" for key, value in total.items())
-            caption = f"{name}, on {plural(len(times), 'rank')}: {shares}."
-            section.charts.append(Chart(f"time-{name}", caption, partial(plots.rank_times, times)))
-    if section.charts:
-        yield section
+def _causes(failed: pd.DataFrame, x: Floats, variables: list[Variable]) -> Table:
+    """Messages that differ only in their numbers, such as a time step, are one cause."""
+    wording = failed["message"].str.replace(r"[-+]?\d[\d.eE+-]*", "0", regex=True)
+    groups = failed.groupby(["status", "exit_code", wording]).groups.values()
+    rows = []
+    for places in sorted(groups, key=len, reverse=True)[:MOST_ROWS]:
+        first = failed.loc[places[0]]
+        rows.append([Cell(shortened(first["message"], 200) or first["status"]),
+                     Cell(first["status"]), count(first["exit_code"]), count(len(places)),
+                     Cell(_as_line(x[places[0]], variables))])
+    return Table("run-failures", "The commonest causes, each with a point as skerry eval reads it.",
+                 ["Message", "Status", "Exit code", "Evaluations", "First point"], rows)
 
 
-def settings_section(results: Results) -> Section:
-    return Section("Settings", listings={
-        f"{source.path}, written by skerry {source.version}": source.toml
-        for source in results.sources
-    })
+def _as_line(x: Floats, variables: list[Variable]) -> str:
+    if len(x) > MOST_ROWS:
+        return "in the exported evaluations.csv"
+    return " ".join(variable.typed(value) for variable, value in zip(variables, x.tolist()))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import pandas as pd
+
 from .. import stats
 from ..centre import FACTOR
 from ..comparison import Comparison
@@ -33,8 +35,13 @@ def study_page(study: Study) -> Page:
     return Page(
         " · ".join(plural(len(items), noun) for noun, items in sizes.items()),
         finding.headline(comparison), list(finding.support(comparison)),
-        list(finding.cautions(comparison)), sections,
+        list(finding.cautions(comparison)), sections, {"runs": partial(_runs, study)},
     )
+
+
+def _runs(study: Study) -> pd.DataFrame:
+    runs = study.runs.drop(columns=["file", "x_offset"])
+    return runs.set_index(["case", "method"]).reset_index()
 
 
 def _ranking(comparison: Comparison) -> Section:

@@ -4,13 +4,22 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
 
-from .style import BLUE, COLOURS, GREY, Scale, add_legend, draw_line, log_x, new_axes, whole_x
+from ..document import number, shortened
+from ..files import Floats
+from ..stats import rank_sum
+from ..variables import Variable
+from .style import (
+    BLUE, COLOURS, GREY, VERMILION, Scale, add_legend, draw_line, log_x, new_axes, whole_x,
+)
 
 STEPS = 16
 MOST_NAMED_ISLANDS = 8
 MOST_ISLANDS = 64
 MOST_BARS = 32
+MOST_VARIABLES = 10
+MOST_POINTS = 300  # of each kind
 
 
 def history(evaluations: pd.Series, values: pd.Series, end: int, title: str, label: str) -> Figure:
@@ -59,6 +68,32 @@ def share_over_time(times: pd.Series, hits: pd.Series, title: str, x: str, y: st
     axes.set_ylim(0, 1.05 * shares.max() or 1)
     whole_x(axes)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return axes.figure
+
+
+def failed_points(x: Floats, failed: NDArray[np.bool_], variables: list[Variable]) -> Figure:
+    """A strip for each variable, from its least value tried to its greatest."""
+    random = np.random.default_rng(0)
+    good, bad = (random.permutation(np.flatnonzero(f))[:MOST_POINTS] for f in (~failed, failed))
+    free = np.flatnonzero(np.ptp(x, axis=0))
+    shown = sorted(free, key=lambda i: -abs(rank_sum(x[good, i], x[bad, i]).a12 - 0.5))
+    shown = shown[:MOST_VARIABLES]
+    axes = new_axes("Where evaluations failed", "Least to greatest value tried", "",
+                    max(2, 1 + 0.44 * len(shown)))
+    for row, i in enumerate(shown):
+        variable, values = variables[i], x[:, i]
+        scaled = np.log(values) if variable.log else values
+        place = (scaled - scaled.min()) / np.ptp(scaled)
+        for points, offset, marker, colour in ((good, 0, ".", GREY), (bad, 0.25, "x", VERMILION)):
+            y = row + offset + random.uniform(-0.07, 0.07, len(points))
+            axes.plot(place[points], y, marker, color=colour, alpha=0.6, markersize=3.5)
+        ends = variable.shown(np.array([values.min(), values.max()]))
+        for at, side, end in zip((0, 1), ("left", "right"), ends):
+            text = shortened(end, 20) if variable.words else number(end)
+            axes.text(at, row - 0.17, text, ha=side, size=7)
+    axes.set_yticks(np.arange(len(shown)) + 0.1, [shortened(variables[i].name, 20) for i in shown])
+    axes.set(xticks=[], ylim=(len(shown) - 0.5, -0.5))
+    axes.grid(False)
     return axes.figure
 
 

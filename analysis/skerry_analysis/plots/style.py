@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from ..document import Chart, number, shortened
@@ -104,7 +104,7 @@ def power_of_ten(exponent: float) -> str:
 def log_x(axes: Axes, start: float, end: float) -> None:
     axes.set(xscale="log", xlim=(min(start, end / 10), end * 1.08))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: power_of_ten(round(math.log10(x)))))
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_minor_locator(NullLocator())  # minor ticks would be a third of the drawing time
 
 
 def whole_x(axes: Axes) -> None:
@@ -113,7 +113,7 @@ def whole_x(axes: Axes) -> None:
 
 
 class Scale:
-    """A value axis: logarithmic if the values are not negative and span a factor of 30.
+    """A value axis: logarithmic if the values are not negative, and span 30 times or reach `floor`.
 
     A logarithmic one puts zeros, and values up to `floor`, on a labelled shelf below the rest.
     Calling it gives a value's position; one that is not finite has none.
@@ -125,13 +125,13 @@ class Scale:
         above = shown[shown > floor]
         self.floor = floor
         self.has_shelf = len(above) < len(shown)
-        self.logarithmic = bool(
-            len(above) and shown.min() >= 0
-            and above.max() / 30 > (max(floor, 0) or above.min() if self.has_shelf else above.min())
-        )
+        on_floor = floor > 0 and self.has_shelf  # differences below the floor must not show
+        self.logarithmic = bool(shown.min(initial=0) >= 0 and (
+            on_floor or len(above) and above.max() / 30 > above.min()
+        ))
         if self.logarithmic:
-            lowest = floor if floor > 0 and self.has_shelf else above.min()
-            self.low, self.high = math.floor(math.log10(lowest)), math.ceil(math.log10(above.max()))
+            self.low = math.floor(math.log10(floor if on_floor else above.min()))
+            self.high = max(self.low + 1, math.ceil(math.log10(above.max(initial=floor))))
             self.shelf = self.low - 0.07 * (self.high - self.low) if floor == 0 else self.low
 
     def __call__(self, values: ArrayLike) -> Floats:
