@@ -11,7 +11,10 @@ import h5py
 import pytest
 
 from support import sleepy
-from support.program import ROOT, algorithms, differences, kill_session, messages, wait_until
+from support.program import (
+    ROOT, algorithms, differences, kill_session, messages, run_command, wait_until,
+)
+from support.sleepy import await_evaluations
 
 LOGGED = {"SLEEPY_LOG": "log"}
 ENDLESS = "run --problem rastrigin --algorithm etlbo --evaluations 1e14"
@@ -21,10 +24,10 @@ def await_work(skerry, name="r.h5"):
     wait_until(lambda: ", best " in skerry(f"show {name}", status=None).stdout)
 
 
-def await_evaluations(skerry, more):
-    log = skerry.folder / "log"
-    wanted = len(sleepy.read_log(log)) + more
-    wait_until(lambda: len(sleepy.read_log(log)) >= wanted)
+def c_library(skerry, code):
+    (skerry.folder / "library.c").write_text(code)
+    run_command("cc", "-shared", "-fPIC", "library.c", "-o", "library.so", cwd=skerry.folder)
+    return skerry.folder / "library.so"
 
 
 def stop(job, number=signal.SIGUSR1):
@@ -40,7 +43,7 @@ def test_every_algorithm_resumes_exactly_on_other_rank_counts(skerry, slow_probl
 
     for ranks in (2, None):
         job = skerry.start(f"{flags} --output r.h5 --resume", ranks=ranks, env=LOGGED)
-        await_evaluations(skerry, 3000)
+        await_evaluations(skerry.folder, 3000)
         assert stop(job).returncode == 75
         assert not (skerry.folder / "r.h5.journal").exists()  # the checkpoint stands alone
     (run,) = skerry.runs("--output r.h5 --resume", ranks=5, env=LOGGED)
@@ -99,7 +102,7 @@ def test_a_signal_does_not_wait_for_a_long_evaluation(skerry, slow_problem, numb
     flags = (f"run {slow_problem} --plugin-argument '6 6' --algorithm de --islands 2 "
              "--evaluations 200 --json")
     job = skerry.start(f"{flags} --output r.h5", ranks=ranks, env=LOGGED)
-    await_evaluations(skerry, 40)
+    await_evaluations(skerry.folder, 40)
     (skerry.folder / "stall").touch()
 
     result = stop(job, number)
@@ -120,7 +123,7 @@ def test_a_time_limit_and_the_best_point_carry_over_a_resume(skerry, slow_proble
     # The moths' schedule follows the clock, and an epoch outlasts the whole limit.
     flags = f"{slow_problem} --plugin-argument '10 10' --algorithm mfo --time-limit 3 --output r.h5"
     job = skerry.start(f"run {flags} --json", env=LOGGED)
-    await_evaluations(skerry, 130)
+    await_evaluations(skerry.folder, 130)
     (before,) = json.loads(stop(job, signal.SIGTERM).stdout)["runs"]
 
     (after,) = skerry.runs(f"{flags} --resume", env=LOGGED)
@@ -136,7 +139,7 @@ def test_the_time_before_a_resume_counts(skerry, slow_problem, islands):
     flags = (f"{slow_problem} --plugin-argument '10 10' --algorithm de --population 10 "
              f"--islands {islands} --interval 50 --evaluations 150 --output r.h5")
     job = skerry.start(f"run {flags} --json", env=LOGGED)
-    await_evaluations(skerry, 90)
+    await_evaluations(skerry.folder, 90)
     job.send_signal(signal.SIGKILL)
     job.communicate()
 
@@ -150,16 +153,14 @@ def test_the_time_before_a_resume_counts(skerry, slow_problem, islands):
 def test_a_signal_keeps_the_quick_evaluations_of_a_long_epoch(skerry, slow_problem):
     job = skerry.start(f"run {slow_problem} --plugin-argument '1 1' --algorithm de --islands 8 "
                        "--json --output r.h5", env=LOGGED)
-    await_evaluations(skerry, 800)
+    await_evaluations(skerry.folder, 800)
     (run,) = json.loads(stop(job, signal.SIGTERM).stdout)["runs"]
     assert run["evaluations"] >= 760
 
 
 def test_a_plugin_that_ends_the_process_is_a_failure(skerry):
-    source = skerry.folder / "stop.c"
-    source.write_text("#include <stdlib.h>\nint skerry_evaluate() { exit(0); }")
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", source.with_suffix(".so")], check=True)
-    result = skerry("run --problem plugin:stop.so --lower 0,0 --upper 1", ranks=2, status=1)
+    c_library(skerry, "#include <stdlib.h>\nint skerry_evaluate() { exit(0); }")
+    result = skerry("run --problem plugin:library.so --lower 0,0 --upper 1", ranks=2, status=1)
     (message,) = messages(result.stderr)
     assert "the objective ended the process" in message
 
@@ -230,10 +231,8 @@ def test_readers_and_rival_jobs_do_no_harm(skerry):
 
 
 def test_a_file_system_without_locks_needs_no_setting(skerry):
-    source = skerry.folder / "no_locks.c"
-    source.write_text("#include <errno.h>\nint flock(int f, int o) { errno = 524; return -1; }")
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", source.with_suffix(".so")], check=True)
-    unlockable = {"LD_PRELOAD": str(source.with_suffix(".so"))}
+    no_locks = "#include <errno.h>\nint flock(int f, int o) { errno = 524; return -1; }"
+    unlockable = {"LD_PRELOAD": str(c_library(skerry, no_locks))}
 
     job = skerry.start(f"{ENDLESS} --output r.h5", env=unlockable)
     await_work(skerry)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from support import sleepy, slurm
+from support import slurm
 from support.program import PROGRAM, ROOT, differences, messages, wait_until
+from support.sleepy import await_evaluations
 
 SCRIPTS = ROOT / "jobs" / "slurm"
 STUDY = [ROOT / "jobs/studies/comparison.toml", "--runs", "2", "--evaluations", "2000"]
@@ -27,11 +28,6 @@ def assert_completes(cluster, folder, job):
     state = cluster.await_end(job)
     assert state["JobState"] == "COMPLETED", [log.read_text() for log in folder.glob("slurm-*")]
     return state
-
-
-def await_evaluations(folder, more):
-    wanted = len(sleepy.read_log(folder / "log")) + more
-    wait_until(lambda: len(sleepy.read_log(folder / "log")) >= wanted, seconds=120)
 
 
 @pytest.mark.parametrize("launcher", LAUNCHERS)
@@ -74,6 +70,21 @@ def test_warned_jobs_requeue_themselves_and_end_as_if_unbroken(cluster, skerry, 
     for folder, job in zip(folders, jobs):
         assert assert_completes(cluster, folder, job)["Restarts"] == "1"
         assert differences(folder / "run.h5", skerry.folder / "unbroken.h5") == []
+
+
+def test_a_job_that_gets_nowhere_is_not_requeued(cluster, skerry):
+    (skerry.folder / "f.sh").write_text(
+        'cd "$SKERRY_START_DIR"; echo >>calls; [ "$(wc -l <calls)" -lt 4 ] || sleep 600; echo 1')
+    calls = skerry.folder / "calls"
+    job = submit(cluster, skerry.folder, "-n1", SCRIPTS / "run.sbatch", "--problem",
+                 "command:sh f.sh", *"--dimension 1 --lower 0 --upper 1 --output=my.h5".split())
+    for hanging_call in (4, 5):
+        wait_until(lambda: calls.exists() and calls.stat().st_size == hanging_call, seconds=120)
+        cluster("scancel", "--batch", "--signal=USR1", job)
+
+    state = cluster.await_end(job)
+    assert (state["Restarts"], state["ExitCode"]) == ("1", "75:0")
+    assert "no evaluation was saved" in (skerry.folder / f"slurm-{job}.out").read_text()
 
 
 def test_a_cancelled_job_saves_itself_and_stays_cancelled(cluster, skerry, slow_problem):

@@ -39,6 +39,14 @@ def messages(stderr):
     return [line for line in stderr.splitlines() if line.startswith("skerry: ")]
 
 
+def run_command(*command, **options):
+    """The output of another command, which finds skerry on its PATH and must succeed."""
+    result = subprocess.run([str(word) for word in command], env=ENVIRONMENT, text=True,
+                            stdin=subprocess.DEVNULL, capture_output=True, timeout=300, **options)
+    assert result.returncode == 0, f"{command}\n{result.stdout}{result.stderr}"
+    return result.stdout
+
+
 class Skerry:
     """Calls look like skerry("run --problem sphere --output", path, ranks=2)."""
 
