@@ -19,3 +19,10 @@ build_skerry() {
     cmake -S . -B "$build" "${generator[@]}" --log-level=WARNING "$@"
     cmake --build "$build" --parallel "$(nproc)"
 }
+
+# Open MPI refuses root, more ranks than cores, and a machine with no network, unless told otherwise.
+permit_mpirun() {
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    [[ -n ${SLURM_JOB_ID:-} ]] || export OMPI_MCA_oob_tcp_if_include=lo
+}

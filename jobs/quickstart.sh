@@ -8,11 +8,7 @@ jobs/install.sh analysis
 source jobs/common.sh
 build_skerry "$@"
 
-# Open MPI refuses root, more ranks than cores, and a machine with no network, unless told otherwise.
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-[[ -n ${SLURM_JOB_ID:-} ]] || export OMPI_MCA_oob_tcp_if_include=lo
-
+permit_mpirun
 skerry=$build/bin/skerry
 out=$build/quickstart
 mkdir -p "$out"

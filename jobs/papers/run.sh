@@ -7,6 +7,7 @@ out=$(realpath -m "${1:-${SKERRY_BUILD_DIR:-$(dirname "$0")/../../build}/papers}
 cd "$(dirname "$0")/../.."
 source jobs/common.sh
 
+[[ -v LAUNCHER ]] || permit_mpirun
 read -ra skerry <<<"${LAUNCHER-mpirun -np 2}"
 skerry+=("$build/bin/skerry")
 if [[ ! -x $build/bin/skerry ]]; then
