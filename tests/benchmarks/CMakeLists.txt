@@ -23,6 +23,7 @@ add_executable(benchmark_objectives objective_cost.cpp)
 target_link_libraries(benchmark_objectives PRIVATE skerry_problems)
 target_compile_definitions(benchmark_objectives PRIVATE
                            INSTANT_PLUGIN="$<TARGET_FILE:instant_plugin>"
+                           INSTANT_PYTHON="${CMAKE_CURRENT_SOURCE_DIR}/instant.py"
                            INSTANT_PROGRAM="$<TARGET_FILE:instant_program>")
 add_dependencies(benchmark_objectives instant_plugin instant_program)
 

@@ -1,4 +1,4 @@
-// What a plugin, a worker and a command cost on top of the objective, at D = 10, by the clock.
+// What each kind of own problem costs on top of the objective, at D = 10, by the clock.
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -71,15 +71,18 @@ double seconds_a_bare_start(Index count) {
 
 void report() {
   const std::string program = "'" INSTANT_PROGRAM "'";
+  const Space space = Space::cube(kDimension, -1, 1);
   for (const Index size : {1, 40, 1000}) {
     Bench plugin(plugin_opener(INSTANT_PLUGIN, "", kDimension), size);
     Bench worker(worker_opener(program, {}), size);
-    fmt::print("batches of {:4}: plugin {:5.1f} ns, worker {:5.2f} us a point\n", size,
-               1e9 * median([&] { return plugin.seconds_a_point(100'000); }),
+    Bench python(python_opener(INSTANT_PYTHON, space, {}), size);
+    fmt::print("batches of {:4}: plugin {:5.1f} ns, Python {:5.2f} us, worker {:5.2f} us a point\n",
+               size, 1e9 * median([&] { return plugin.seconds_a_point(100'000); }),
+               1e6 * median([&] { return python.seconds_a_point(1000); }),
                1e6 * median([&] { return worker.seconds_a_point(1000); }));
   }
   for (const double timeout : {kInfinity, 60.0}) {
-    Bench command(command_opener(program, Space::cube(kDimension, -1, 1), {}, {timeout, 0}), 1);
+    Bench command(command_opener(program, space, {}, {timeout, 0}), 1);
     fmt::print("command, time-out {}: {:.2f} times a bare start of {:.0f} us\n", timeout,
                median([&] { return command.seconds_a_point(10) / seconds_a_bare_start(10); }),
                1e6 * median([] { return seconds_a_bare_start(5); }));

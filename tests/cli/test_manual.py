@@ -2,11 +2,10 @@
 tests of their own, which also check the results that they promise."""
 
 import re
-import subprocess
 
 import pytest
 
-from support.program import ENVIRONMENT, ROOT
+from support.program import ROOT, run_command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,9 +21,7 @@ def test_its_commands_run(tmp_path, page):
     scripts = [text for text in blocks(page, "sh") if "skerry " in text and ".sh " not in text]
     assert scripts
     for script in scripts:
-        result = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=ENVIRONMENT, text=True,
-                                stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
-        assert result.returncode == 0, script + result.stderr
+        run_command("sh", "-ec", script, cwd=tmp_path)
 
 
 def test_its_study_file_and_its_python_run(skerry, monkeypatch):

@@ -95,7 +95,8 @@ def test_the_summary_counts_failures_by_their_cause(skerry):
     (skerry.folder / "f.sh").write_text(
         'read -r x\ncase $x in 1) echo "mesh folded" >&2; exit 9;; 2|3) exit 4;; esac\necho "$x"\n')
     (skerry.folder / "s.toml").write_text(
-        'problem = "command:sh f.sh"\n[[variable]]\nname = "n"\nlower = 1\nupper = 4\ninteger = true')
+        'problem = "command:sh f.sh"\n'
+        '[[variable]]\nname = "n"\nlower = 1\nupper = 4\ninteger = true')
 
     printed = skerry("run s.toml --algorithm de --evaluations 40 --output r.h5").stdout
 

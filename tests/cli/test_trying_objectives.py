@@ -2,12 +2,11 @@
 
 import re
 import shutil
-import subprocess
 
 import pytest
 
 from support.own_problems import write
-from support.program import ENVIRONMENT, ROOT, messages
+from support.program import ROOT, messages, run_command
 
 
 def python(skerry, source, flags="", **options):
@@ -123,11 +122,9 @@ def test_python_file_that_cannot_serve_is_refused(skerry, source, cause):
 
 
 def shell(commands, folder):
-    result = subprocess.run(["sh", "-ec", commands], cwd=folder, env=ENVIRONMENT, text=True,
-                            stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
-    assert result.returncode == 0, result.stderr
-    assert "failed" not in result.stdout
-    return [float(best) for best in re.findall(r"^best +(\S+)", result.stdout, re.MULTILINE)]
+    output = run_command("sh", "-ec", commands, cwd=folder)
+    assert "failed" not in output
+    return [float(best) for best in re.findall(r"^best +(\S+)", output, re.MULTILINE)]
 
 
 BEST = {"spring": 0.012665, "vessel": 6059.714, "weld": 1.724852, "can": 553.2, "pipe": 18.47}
@@ -152,4 +149,5 @@ def test_manual_works_as_written(tmp_path):
             bests += shell(text, tmp_path)
     valley, beam, restarted, bowl = bests
     assert valley < 1e-4 and bowl < 1e-8
+    assert (tmp_path / "best/1/report.txt").read_text().startswith(f"area {beam:g}")
     assert 600 <= restarted <= beam < 630  # 12 wide and 50 high

@@ -6,14 +6,8 @@ import subprocess
 
 import pytest
 
-from support.program import BUILD, ENVIRONMENT, ROOT
-
-
-def run(*command, **options):
-    result = subprocess.run([str(word) for word in command], env=ENVIRONMENT, text=True,
-                            stdin=subprocess.DEVNULL, capture_output=True, timeout=300, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+from support.program import BUILD, ROOT
+from support.program import run_command as run
 
 
 @pytest.fixture(scope="module")

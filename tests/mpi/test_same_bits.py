@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import textwrap
 
 import pytest
 
@@ -98,7 +97,7 @@ def test_two_hosts_with_messages_above_the_eager_limit(skerry, migration):
     flags = ("run --problem rastrigin --shift --dimension 9000 --algorithm cg-tlbo --islands 6 "
              f"--migration {migration} --interval 1 --generations 10 --output")
 
-    subprocess.run([*private, "sh", "-c", textwrap.dedent(TWO_HOSTS), "sh", PROGRAM, *flags.split(),
+    subprocess.run([*private, "sh", "-c", TWO_HOSTS, "sh", PROGRAM, *flags.split(),
                     skerry.folder / "two.h5"], cwd=skerry.folder, stdin=subprocess.DEVNULL,
                    env={**ENVIRONMENT, "PATH": ENVIRONMENT["PATH"] + ":/usr/sbin"},
                    timeout=100, check=True)

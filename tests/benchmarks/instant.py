@@ -1,0 +1,5 @@
+"""An objective that costs nothing, for objective_cost.cpp."""
+
+
+def objective(x):
+    return x[0]
