@@ -1,6 +1,9 @@
 #include "skerry/data/matrix.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 
 #include "skerry/core/archive.hpp"
 
@@ -13,13 +16,21 @@ Index stride_for(Index columns) {
   return (lines > 4 ? lines | 1 : lines) * kLine;
 }
 
+// Huge pages spare a large matrix most of its page faults and address look-ups.
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, start, bytes) == nullptr) return;
+  madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 Matrix::Matrix(Index rows, Index columns)
-    : data_(rows * stride_for(columns)),
-      rows_(rows),
-      columns_(columns),
-      stride_(stride_for(columns)) {}
+    : rows_(rows), columns_(columns), stride_(stride_for(columns)) {
+  data_.reserve(rows * stride_);
+  prefer_huge_pages(data_.data(), data_.capacity() * sizeof(double));
+  data_.resize(rows * stride_);
+}
 
 Matrix::Matrix(Index rows, Index columns, std::span<const double> values) : Matrix(rows, columns) {
   copy({values.data(), rows, columns, columns}, all());
@@ -35,8 +46,12 @@ Matrix Matrix::pick_columns(std::span<const Index> chosen) const {
 
 Matrix Matrix::transpose_of(ConstTile tile) {
   Matrix result(tile.columns, tile.rows);
-  for (Index i = 0; i < tile.rows; ++i) {
-    for (Index j = 0; j < tile.columns; ++j) result(j, i) = tile(i, j);
+  // A band at a time, so that each cache line of the result is written whole.
+  for (Index first = 0; first < tile.rows; first += kLine) {
+    const Index end = std::min(first + kLine, tile.rows);
+    for (Index j = 0; j < tile.columns; ++j) {
+      for (Index i = first; i < end; ++i) result(j, i) = tile(i, j);
+    }
   }
   return result;
 }

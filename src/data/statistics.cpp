@@ -23,6 +23,14 @@ double deviation(std::span<const double> values) {
   return std::sqrt(squares / std::ssize(values));
 }
 
+double correlation(std::span<const double> a, std::span<const double> b) {
+  const double centre_a = mean(a);
+  const double centre_b = mean(b);
+  double products = 0.0;
+  for (std::size_t s = 0; s < a.size(); ++s) products += (a[s] - centre_a) * (b[s] - centre_b);
+  return products / std::ssize(a) / deviation(a) / deviation(b);
+}
+
 std::vector<double> quantiles(std::span<const double> values, std::span<const double> shares) {
   std::vector<double> partly_sorted(values.begin(), values.end());
   std::vector<double> found;
@@ -58,6 +66,13 @@ std::vector<Index> ascending_order(std::span<const double> values) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [values](Index i) { return values[i]; });
   return order;
+}
+
+std::vector<Index> random_order(Index count, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<double> keys(count);
+  for (double& key : keys) key = random.uniform();
+  return ascending_order(keys);
 }
 
 }  // namespace skerry

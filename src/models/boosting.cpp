@@ -39,7 +39,7 @@ class Boosting final : public Learner {
     }
     // With a quarter more cases, somewhat more rounds pay.
     const Index rounds = boost(learnt, held_out, kMostRounds) * 5 / 4;
-    boost(evenly_spaced(count, count), {}, rounds);
+    boost(indices(count), {}, rounds);
     return {trees_.term()};
   }
 
@@ -54,7 +54,7 @@ class Boosting final : public Learner {
 
     const Index count = std::ssize(learnt);
     const Index drawn = std::min(ceil_div(count, 2), kMostLearntInRound);
-    std::vector<Index> everyone = evenly_spaced(std::ssize(y_), std::ssize(y_));
+    std::vector<Index> everyone = indices(std::ssize(y_));
     Index best_round = 0;
     double best_squares = kInfinity;
     for (Index round = 1; round <= rounds; ++round) {

@@ -237,14 +237,19 @@ void column_squares(ConstTile a, Tile out) {
   }
 }
 
+// Several sums side by side, as one would wait for each multiply-add in turn.
 double dot(std::span<const double> a, std::span<const double> b) {
   const Index count = std::ssize(a);
-  Pack sums(0.0);
+  const auto add = [&](Pack& sum, Index i) {
+    sum = xsimd::fma(Pack::load_unaligned(&a[i]), Pack::load_unaligned(&b[i]), sum);
+  };
+  std::array<Pack, 4> sums{0.0, 0.0, 0.0, 0.0};
   Index i = 0;
-  for (; i + kLanes <= count; i += kLanes) {
-    sums = xsimd::fma(Pack::load_unaligned(&a[i]), Pack::load_unaligned(&b[i]), sums);
+  for (; i + 4 * kLanes <= count; i += 4 * kLanes) {
+    for (Index k = 0; k < 4; ++k) add(sums[k], i + k * kLanes);
   }
-  double sum = sum_lanes(sums);
+  for (; i + kLanes <= count; i += kLanes) add(sums[0], i);
+  double sum = sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
   for (; i < count; ++i) sum += a[i] * b[i];
   return sum;
 }

@@ -64,7 +64,7 @@ class Elm final : public Learner {
 
   bool solve(std::span<const double> genes) {
     activate(genes.data(), x_.rows(), x_, system_.features().band(0, nodes_));
-    system_.form_products();
+    system_.form_products(nodes_);
     return system_.solve(std::pow(10.0, paper_ ? kLeastLogPenalty : genes.back()));
   }
 

@@ -19,7 +19,7 @@ class Forest final : public Learner {
     const Index least_leaf = ceil_div(samples_.size(), kMostLeaves);
     TreeGrower grower(samples_.x, {kDepth, least_leaf, 1.0 / kTrees, 0.0, least_leaf > 1 ? 2 : 1},
                       seed_);
-    std::vector<Index> cases = evenly_spaced(samples_.size(), samples_.size());
+    std::vector<Index> cases = indices(samples_.size());
     Trees trees;
     for (Index t = 0; t < kTrees; ++t) grower.grow(trees, samples_.y, cases, {});
     return {trees.term()};

@@ -43,6 +43,13 @@ Term mean_of_layers(std::span<const Term> layers) {
   return sum.term(layers[0]["scales"], {0.0, static_cast<double>(layers.size())});
 }
 
+Term repeat_of(const Matrix& x, Index input) {
+  const Matrix scales = scales_of(x, Scale::of_spread);
+  Layer layer{{}, {}, std::vector(x.rows() + 1, 0.0)};
+  layer.direct[input] = 1.0;
+  return layer.term(scales, {scales(input, 0), scales(input, 1)});
+}
+
 void check_layer(const Term& term, Index inputs) {
   term.shaped("scales", inputs, 2);
   if (term.has("bounds")) term.shaped("bounds", inputs, 2);
@@ -55,8 +62,9 @@ void predict_layer(const Term& term, ConstTile x, Tile out) {
   if (term.has("bounds")) {
     const Matrix& bounds = term["bounds"];
     for (Index j = 0; j < x.rows; ++j) {
-      for (double& value : inputs.row(j))
+      for (double& value : inputs.row(j)) {
         value = std::min(std::max(value, bounds(j, 0)), bounds(j, 1));
+      }
     }
   }
   const ConstTile hidden = term["hidden"];

@@ -24,12 +24,14 @@ LeastSquares::LeastSquares(Index features, std::span<const double> y, bool const
   std::ranges::copy(y, rows_.row(unknowns()).begin());
 }
 
-void LeastSquares::form_products() {
+void LeastSquares::form_products(Index changed) {
+  const Tile products = products_.all().band(0, formed_ ? changed : products_.rows());
+  formed_ = true;
   dense::zero_padding(rows_);
-  dense::fill(products_, 0.0);
+  dense::fill(products, 0.0);
   for (Index first = 0; first < rows_.columns(); first += kCasesAtOnce) {
     const Tile some = rows_.all().strip(first, std::min(kCasesAtOnce, rows_.columns() - first));
-    dense::add_row_products(products_, some, some, dense::Shape::kUpper);
+    dense::add_row_products(products, some.band(0, products.rows), some, dense::Shape::kUpper);
   }
 }
 
@@ -44,21 +46,25 @@ bool LeastSquares::solve(double penalty) {
   return true;
 }
 
-std::span<const double> LeastSquares::residuals() {
-  const Tile out = residuals_.all().band(0, 1);
-  copy(rows_.all().band(unknowns(), 1), out);
+void LeastSquares::form_residuals(Index first, Index count) {
+  const Tile out = residuals_.all().part(0, first, 1, count);
+  copy(rows_.all().part(unknowns(), first, 1, count), out);
   dense::multiply(out, dense::Into::kSubtract, dense::Left::row(beta_),
-                  rows_.all().band(0, unknowns()));
+                  rows_.all().part(0, first, unknowns(), count));
+}
+
+std::span<const double> LeastSquares::residuals() {
+  form_residuals(0, rows_.columns());
   return residuals_.row(0);
 }
 
 // e / (1 - h), where the leverage h is the squared length of the case's whitened features.
 std::span<const double> LeastSquares::left_out_residuals() {
-  residuals();
   for (Index first = 0; first < rows_.columns(); first += kCasesAtOnce) {
     const Index count = std::min(kCasesAtOnce, rows_.columns() - first);
     const Tile some = whitened_.all().strip(0, count);
     copy(rows_.all().part(0, first, unknowns(), count), some);
+    form_residuals(first, count);
     dense::solve_transposed(factor_, some);
     dense::column_squares(some, residuals_.all().part(1, first, 1, count));
   }

@@ -16,7 +16,9 @@ class LeastSquares {
 
   Tile features() { return rows_.all().band(0, features_); }
 
-  void form_products();
+  // After the first call, only the first `changed` features may differ from the last.
+  void form_products(Index changed);
+  void form_products() { form_products(features_); }
   // R = penalty * cases * I. False if the system is singular to working precision.
   bool solve(double penalty);
 
@@ -31,8 +33,10 @@ class LeastSquares {
 
  private:
   Index unknowns() const { return std::ssize(beta_); }
+  void form_residuals(Index first, Index count);
 
   Index features_;
+  bool formed_ = false;
   Matrix rows_;  // A, then y
   Matrix products_;
   Matrix factor_;

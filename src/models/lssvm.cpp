@@ -8,7 +8,6 @@
 #include "families.hpp"
 #include "kernel_system.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/random.hpp"
 #include "skerry/data/scaling.hpp"
 #include "skerry/data/statistics.hpp"
 
@@ -18,6 +17,8 @@ namespace {
 constexpr Index kWholeCases = 800;  // up to here, one patch holds every case
 constexpr Index kPatchCases = 560;
 constexpr Index kPatches = 5;
+constexpr double kLeastPlainNoise = 1e-4;
+constexpr double kRounding = 1e-13;  // of a sum of products, with room to spare
 
 // Each case's place along the direction in which the cases spread most, by power iteration.
 std::vector<double> along_widest_spread(Matrix z) {
@@ -30,8 +31,9 @@ std::vector<double> along_widest_spread(Matrix z) {
   for (int round = 0; round < 8; ++round) {
     dense::multiply(places, dense::Into::kSet, dense::Left::row(direction), z);
     const double length = std::sqrt(dense::dot(places.row(0), places.row(0))) + 1e-12;
-    for (Index j = 0; j < z.rows(); ++j)
+    for (Index j = 0; j < z.rows(); ++j) {
       direction[j] = dense::dot(z.row(j), places.row(0)) / length;
+    }
   }
   return places.values();
 }
@@ -55,8 +57,8 @@ std::vector<Samples> tuning_patches(const Samples& all, Index most_cases) {
   const Samples samples = all.thinned(most_cases);
   const Index count = ceil_div(samples.size(), kPatchCases);
   std::vector<std::vector<Index>> cases;
-  cut_patches(scaled(samples.x, scales_of(samples.x, Scale::of_spread)),
-              evenly_spaced(samples.size(), samples.size()), count, cases);
+  cut_patches(scaled(samples.x, scales_of(samples.x, Scale::of_spread)), indices(samples.size()),
+              count, cases);
   std::vector<Samples> patches;
   for (const Index k : evenly_spaced(count, kPatches)) patches.push_back(samples.pick(cases[k]));
   return patches;
@@ -157,48 +159,59 @@ class Lssvm final : public Learner {
   Matrix choose_centres() const {
     const Index count = std::min(design_.exact_cases / 2,
                                  std::max<Index>(1024, 2048 * std::sqrt(1e5 / samples_.size())));
-    Random random(seed_);
-    std::vector<double> keys(samples_.size());
-    for (double& key : keys) key = random.uniform();
-    return samples_.x.pick_columns(std::span<const Index>(ascending_order(keys).data(), count));
+    const std::vector<Index> order = random_order(samples_.size(), seed_);
+    return samples_.x.pick_columns(std::span(order).first(count));
   }
 
-  // A ridge regression on the features inverse(U') k(centres, case), where U'U = k(centres,
-  // centres). Whitening first keeps the normal equations well conditioned.
-  std::optional<Expansion> low_rank(const KernelSettings& settings) const {
+  // The products of the features k(centres, case), ones and the target, summed over the cases. Any
+  // `whitening` U turns the features into inverse(U') k.
+  Matrix normal_equations(const KernelSettings& settings, const Matrix& centres,
+                          const Matrix* whitening) const {
     constexpr Index kCasesAtOnce = 768;
-    const Embedding embedding = frame_.embedding(settings);
-    const Matrix z = embedding(choose_centres());
+    const Index m = centres.columns();
+    const Matrix y = frame_.warped_target(samples_.y, settings.target_slopes.row(0));
+    Matrix rows(m + 2, kCasesAtOnce);
+    Matrix products(m + 2, m + 2);
+    for (Index first = 0; first < samples_.size(); first += kCasesAtOnce) {
+      const Index count = std::min(kCasesAtOnce, samples_.size() - first);
+      const Tile some = rows.all().strip(0, count);
+      const Matrix cases =
+          right_form(frame_.embedding(settings)(samples_.x.all().strip(first, count)));
+      kernel_matrix(design_.kernel, centres, cases, some.band(0, m));
+      if (whitening != nullptr) dense::solve_transposed(*whitening, some.band(0, m));
+      dense::fill(some.band(m, 1), 1.0);
+      copy(y.all().strip(first, count), some.band(m + 1, 1));
+      dense::multiply(products, dense::Into::kAdd, dense::Left::plain(some),
+                      Matrix::transpose_of(some), dense::Shape::kUpper);
+    }
+    return products;
+  }
+
+  // A ridge regression with the penalty noise * k(centres, centres). With little noise, rounding
+  // would swamp that, so the features are whitened by its factor, at twice the cost.
+  std::optional<Expansion> low_rank(const KernelSettings& settings) const {
+    const Matrix z = frame_.embedding(settings)(choose_centres());
     const Matrix centres = left_form(z);
     const Index m = z.columns();
     Matrix u(m, m);
     kernel_matrix(design_.kernel, centres, right_form(z), u, dense::Shape::kUpper);
     for (Index i = 0; i < m; ++i) u(i, i) = 1.0 + 1e-9 + 1e-4 * settings.noise;
-    if (!dense::factor(u)) return {};
+    const bool whitened = settings.noise < kLeastPlainNoise;
+    if (whitened && !dense::factor(u)) return {};
 
-    const Matrix y = frame_.warped_target(samples_.y, settings.target_slopes.row(0));
-    Matrix rows(m + 2, kCasesAtOnce);  // the features, ones and the target
-    Matrix products(m + 2, m + 2);
-    for (Index first = 0; first < samples_.size(); first += kCasesAtOnce) {
-      const Index count = std::min(kCasesAtOnce, samples_.size() - first);
-      const Tile some = rows.all().strip(0, count);
-      const Matrix cases = right_form(embedding(samples_.x.all().strip(first, count)));
-      kernel_matrix(design_.kernel, centres, cases, some.band(0, m));
-      dense::solve_transposed(u, some.band(0, m));
-      dense::fill(some.band(m, 1), 1.0);
-      copy(y.all().strip(first, count), some.band(m + 1, 1));
-      dense::zero_padding(some);
-      dense::add_row_products(products, some, some, dense::Shape::kUpper);
+    Matrix products = normal_equations(settings, centres, whitened ? &u : nullptr);
+    for (Index i = 0; i < m; ++i) {
+      products(i, i) += whitened ? settings.noise : kRounding * products(i, i);
+      for (Index j = i; !whitened && j < m; ++j) products(i, j) += settings.noise * u(i, j);
     }
     std::vector<double> beta(m + 1);
     for (Index i = 0; i <= m; ++i) beta[i] = products(i, m + 1);
-    for (Index i = 0; i < m; ++i) products(i, i) += settings.noise;
     if (!dense::factor(products.all().part(0, 0, m + 1, m + 1))) return {};
     dense::solve_transposed(products, beta);
     dense::solve(products, beta);
     const double bias = beta.back();
     beta.pop_back();
-    dense::solve(u, beta);
+    if (whitened) dense::solve(u, beta);
     return Expansion{centres, beta, bias};
   }
 

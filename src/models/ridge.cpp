@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "families.hpp"
 #include "layer.hpp"
@@ -10,21 +11,22 @@
 namespace skerry {
 namespace {
 
-// Solves at the penalty with the least leave-one-out error, in steps of half a decade.
+// Solves at the penalty with the least leave-one-out error: every second decade from 100 down to
+// 1e-8, then ever closer around the best, to half a decade.
 void solve_at_best_penalty(LeastSquares& system) {
   system.form_products();
-  double best_penalty = 100.0;
+  double best = 2.0;
   double best_error = kInfinity;
-  for (int step = 4; step >= -18; --step) {
-    const double penalty = std::pow(10.0, 0.5 * step);
-    if (!system.solve(penalty)) break;
+  const auto attempt = [&](double decade) {
+    if (decade > 2.0 || decade < -9.0 || !system.solve(std::pow(10.0, decade))) return;
     const double error = root_mean_square(system.left_out_residuals());
-    if (error < best_error) {
-      best_error = error;
-      best_penalty = penalty;
-    }
+    if (error < best_error) std::tie(best, best_error) = std::pair(decade, error);
+  };
+  for (int decade = 2; decade >= -8; decade -= 2) attempt(decade);
+  for (const double step : {1.0, 0.5}) {
+    for (const double decade : {best + step, best - step}) attempt(decade);
   }
-  system.solve(best_penalty);
+  system.solve(std::pow(10.0, best));
 }
 
 Matrix twice_the_range(const Matrix& x) {
@@ -41,8 +43,9 @@ class Ridge final : public Learner {
  public:
   Ridge(const Design& design, Samples samples)
       : samples_(std::move(samples)), anchor_(design.anchor), restrained_(design.restrained) {
-    for (Index s = 0; anchor_ >= 0 && s < samples_.size(); ++s)
+    for (Index s = 0; anchor_ >= 0 && s < samples_.size(); ++s) {
       samples_.y[s] -= samples_.x(anchor_, s);
+    }
   }
 
   std::vector<Term> train(std::span<const double> /*genes*/) override {
@@ -54,11 +57,7 @@ class Ridge final : public Learner {
     solve_at_best_penalty(system);
     std::vector<Term> terms{Layer{{}, {}, system.beta()}.term(scales, target)};
     if (restrained_) terms[0].arrays.push_back({"bounds", twice_the_range(x)});
-    if (anchor_ < 0) return terms;
-
-    Layer repeat{{}, {}, std::vector(samples_.inputs() + 1, 0.0)};
-    repeat.direct[anchor_] = 1.0;
-    terms.push_back(repeat.term(scales, {scales(anchor_, 0), scales(anchor_, 1)}));
+    if (anchor_ >= 0) terms.push_back(repeat_of(samples_.x, anchor_));
     return terms;
   }
 
@@ -99,7 +98,7 @@ bool neighbours_share_errors(const Samples& samples) {
     return false;
   }
   const Index count = std::min<Index>(samples.size(), 20'000);
-  const std::vector<double> residuals = quick_residuals(samples.pick(evenly_spaced(count, count)));
+  const std::vector<double> residuals = quick_residuals(samples.pick(indices(count)));
   return neighbour_correlation(residuals) > std::max(0.2, 2.5 / std::sqrt(count));
 }
 

@@ -7,6 +7,47 @@
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
+namespace {
+
+constexpr Index kSmallTree = 32 * kLanes;  // nodes
+constexpr Index kPacksAtOnce = 4;
+
+// A pack of cases descends together, so that their memory accesses overlap.
+void add_by_descent(ConstTile nodes, Index root, ConstTile x, Index first, Tile out) {
+  std::array<Index, kLanes> at;
+  at.fill(root);
+  for (Index moved = 1; moved != 0;) {
+    moved = 0;
+#pragma GCC unroll 8
+    for (Index lane = 0; lane < kLanes; ++lane) {
+      const Index n = at[lane];
+      const auto left = static_cast<Index>(nodes(1, n));
+      const bool above = x(static_cast<Index>(nodes(0, n)), first + lane) > nodes(2, n);
+      at[lane] = left + (static_cast<Index>(above) & static_cast<Index>(left != n));
+      moved |= left - n;
+    }
+  }
+  for (Index lane = 0; lane < kLanes; ++lane) out(0, first + lane) += nodes(2, at[lane]);
+}
+
+// In a small tree it is quicker to answer every node for whole packs, from the leaves up, than to
+// follow each case's path.
+void add_small_tree(ConstTile nodes, Index root, Index end, ConstTile x, Index pack, Tile out) {
+  Pack answers[kSmallTree][kPacksAtOnce];
+  for (Index n = end - 1; n >= root; --n) {
+    const auto left = static_cast<Index>(nodes(1, n));
+    const Pack value(nodes(2, n));
+    const Pack* input = x.packs(static_cast<Index>(nodes(0, n))) + pack;
+    const auto* children = &answers[left - root];
+    for (Index k = 0; k < kPacksAtOnce; ++k) {
+      answers[n - root][k] =
+          left == n ? value : xsimd::select(input[k] > value, children[1][k], children[0][k]);
+    }
+  }
+  for (Index k = 0; k < kPacksAtOnce; ++k) out.packs(0)[pack + k] += answers[0][k];
+}
+
+}  // namespace
 
 void Trees::add_constant(double value) {
   roots.push_back(std::ssize(nodes));
@@ -116,42 +157,38 @@ Index TreeGrower::partition(std::span<Index> cases, Cut cut) const {
 
 void check_trees(const Term& term, Index inputs) {
   const Matrix& nodes = term.shaped("nodes", 3, -1);
+  const std::span<const double> roots = term.shaped("roots", 1, -1).row(0);
   const auto within = [](double value, Index first, Index end) {
     return value >= first && value < end && value == std::floor(value);
   };
-  const Index count = nodes.columns();
-  for (const double root : term.shaped("roots", 1, -1).row(0)) {
-    if (!within(root, 0, count)) refuse("a tree starts at a node that does not exist");
-  }
-  for (Index n = 0; n < count; ++n) {
-    // Children follow their parent, so every path ends.
-    if (!within(nodes(0, n), 0, inputs) ||
-        (nodes(1, n) != n && !within(nodes(1, n), n + 1, count - 1))) {
-      refuse("node {} of the trees leads nowhere", n);
+  Index end = nodes.columns();
+  for (Index t = std::ssize(roots) - 1; t >= 0; --t) {
+    if (!within(roots[t], 0, end)) refuse("a tree starts at a node that does not exist");
+    const auto root = static_cast<Index>(roots[t]);
+    for (Index n = root; n < end; ++n) {
+      // Children follow their parent within its tree, so every path ends.
+      if (!within(nodes(0, n), 0, inputs) ||
+          (nodes(1, n) != n && !within(nodes(1, n), n + 1, end - 1))) {
+        refuse("node {} of the trees leads nowhere", n);
+      }
     }
+    end = root;
   }
 }
 
-// A pack of cases descends together, so that their memory accesses overlap.
 void predict_trees(const Term& term, ConstTile x, Tile out) {
   const ConstTile nodes = term["nodes"];
+  const std::span<const double> roots = term["roots"].row(0);
   dense::fill(out, 0.0);
-  for (const double root : term["roots"].row(0)) {
-    for (Index first = 0; first < x.columns; first += kLanes) {
-      std::array<Index, kLanes> at;
-      at.fill(static_cast<Index>(root));
-      for (Index moved = 1; moved != 0;) {
-        moved = 0;
-#pragma GCC unroll 8
-        for (Index lane = 0; lane < kLanes; ++lane) {
-          const Index n = at[lane];
-          const auto left = static_cast<Index>(nodes(1, n));
-          const bool above = x(static_cast<Index>(nodes(0, n)), first + lane) > nodes(2, n);
-          at[lane] = left + (static_cast<Index>(above) & static_cast<Index>(left != n));
-          moved |= left - n;
-        }
-      }
-      for (Index lane = 0; lane < kLanes; ++lane) out(0, first + lane) += nodes(2, at[lane]);
+  for (std::size_t t = 0; t < roots.size(); ++t) {
+    const auto root = static_cast<Index>(roots[t]);
+    const Index end = t + 1 < roots.size() ? static_cast<Index>(roots[t + 1]) : nodes.columns;
+    const Index packs = end - root <= kSmallTree ? x.packs() / kPacksAtOnce * kPacksAtOnce : 0;
+    for (Index pack = 0; pack < packs; pack += kPacksAtOnce) {
+      add_small_tree(nodes, root, end, x, pack, out);
+    }
+    for (Index pack = packs; pack < x.packs(); ++pack) {
+      add_by_descent(nodes, root, x, pack * kLanes, out);
     }
   }
 }

@@ -36,5 +36,6 @@ std::vector<T> pick(const std::vector<T>& values, std::span<const Index> chosen)
 
 // Up to `most` of 0 .. count - 1, evenly spaced.
 std::vector<Index> evenly_spaced(Index count, Index most);
+inline std::vector<Index> indices(Index count) { return evenly_spaced(count, count); }
 
 }  // namespace skerry

@@ -11,6 +11,9 @@ namespace skerry {
 double mean(std::span<const double> values);
 double deviation(std::span<const double> values);
 
+// NaN if either is constant.
+double correlation(std::span<const double> a, std::span<const double> b);
+
 // The values below which these shares of them lie, without interpolation.
 std::vector<double> quantiles(std::span<const double> values, std::span<const double> shares);
 double quantile(std::span<const double> values, double share);
@@ -23,5 +26,8 @@ std::uint64_t mix_numbers(std::uint64_t sum, std::span<const double> values);
 
 // The indices of the values, smallest first. Stable.
 std::vector<Index> ascending_order(std::span<const double> values);
+
+// 0 .. count - 1, shuffled.
+std::vector<Index> random_order(Index count, std::uint64_t seed);
 
 }  // namespace skerry

@@ -25,8 +25,8 @@ struct Design {
   Index hidden = 20;
   bool serial = false;    // neighbouring cases share part of their error
   bool on_ridge = false;  // it learns what a ridge regression leaves over
-  bool restrained =
-      false;          // a ridge levels off far from its cases, so that a spike cannot throw it
+  // A ridge levels off far from its cases, so that a spike cannot throw it.
+  bool restrained = false;
   Index anchor = -1;  // if an input, a ridge's penalty draws it towards repeating that input
 
   // An LS-SVM is exact up to this many cases, and of low rank beyond.

@@ -35,6 +35,9 @@ void check(const Term& term, Index inputs);
 // One wide layer that predicts the mean of some that were trained on the same cases.
 Term mean_of_layers(std::span<const Term> layers);
 
+// The term that gives one input of x(input, case) as its value.
+Term repeat_of(const Matrix& x, Index input);
+
 // The sum of the terms for each case of x(input, case). No case affects another's bits.
 std::vector<double> predict(std::span<const Term> terms, ConstTile x);
 

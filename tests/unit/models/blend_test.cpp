@@ -21,7 +21,7 @@ TEST(Weights, CancelOppositeErrorsAndDropAUselessCandidate) {
   const std::vector y(1000, 0.0);
   const Opinions opinions{std::vector(1000, 3.0), std::vector(1000, -1.0),
                           std::vector(1000, 900.0)};
-  const std::vector<Index> cases = evenly_spaced(1000, 1000);
+  const std::vector<Index> cases = indices(1000);
   const std::vector weights = weigh({opinions[0], opinions[1]}, y, cases, Mixing::kAverage, false);
   EXPECT_NEAR(weights[0], 0.25, 1e-3);
   EXPECT_EQ(weigh(opinions, y, cases, Mixing::kAverage, false)[2], 0.0);
@@ -42,8 +42,9 @@ TEST(Margin, CoversNineInTenAndFollowsTheSpreadOnlyIfThatTells) {
 
 TEST(Support, EndsWhereInputsStopMovingTogether) {
   Samples samples = testing::curved_samples(200, 2, 0.0);
-  for (Index s = 0; s < 200; ++s)
+  for (Index s = 0; s < 200; ++s) {
     samples.x(1, s) = samples.x(0, s) + 1e-4 * (samples.x(1, s) - 3050);
+  }
   const Support support = Support::of(samples.x);
   const auto remoteness =
       SupportGauge(support).remoteness(Matrix(2, 2, std::array{0.5, 0.4, 0.5, 0.6}));

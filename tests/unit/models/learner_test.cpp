@@ -17,7 +17,7 @@ double rmse(const std::vector<Term>& terms, const Samples& samples) {
 }
 
 std::vector<Index> all_but(Index count, Index left_out) {
-  std::vector<Index> cases = evenly_spaced(count, count);
+  std::vector<Index> cases = indices(count);
   std::erase(cases, left_out);
   return cases;
 }
@@ -117,6 +117,28 @@ TEST(Lssvm, TunedOnPatchesAndOfLowRankItNearsTheTruth) {
   EXPECT_LT(rmse(terms, curved_samples(500, 3, 0.0, 2)), 0.02);
 }
 
+TEST(Lssvm, OfLowRankItIsAlikeWithAndWithoutWhitening) {
+  const Samples samples = curved_samples(1001, 3, 0.1);
+  const auto learner = make_learner({.family = Family::kLssvm, .exact_cases = 400}, samples, 1);
+  const auto error_at = [&](double log_gamma) {
+    std::vector<double> genes = learner->genome().untuned;
+    genes[0] = log_gamma;
+    return rmse(learner->train(genes), samples);
+  };
+  EXPECT_NEAR(error_at(3.9999), error_at(4.0001), 1e-4);
+}
+
+TEST(Elm, AFitnessDoesNotDependOnTheOneBefore) {
+  const Samples samples = curved_samples(50, 11, 0.1);
+  const auto fresh = [&] {
+    return make_learner({.family = Family::kFln, .hidden = 3}, samples, 1);
+  };
+  const auto used = fresh();
+  const Genome genome = used->genome();
+  used->fitness(genome.upper);
+  EXPECT_EQ(used->fitness(genome.untuned), fresh()->fitness(genome.untuned));
+}
+
 TEST(Elm, MergedLayersPredictTheirMean) {
   const Samples samples = curved_samples(50, 3, 0.1);
   const std::vector layers{train_untuned({.family = Family::kFln, .hidden = 3}, samples)[0],
@@ -173,6 +195,12 @@ TEST(Network, PruningReplacesAnIdleNodeByItsMean) {
       learner->train(std::array{2.0, 0.0, c, 0.0, 0.0, 3.0, -c / 2 - 1.5});
   EXPECT_EQ(terms[0]["hidden"].rows(), 1);
   EXPECT_LT(rmse(terms, samples), 1e-13);
+}
+
+TEST(Network, PolishingOverSeveralBlocksOfCasesNearsTheTruth) {
+  const auto terms =
+      train_untuned({.family = Family::kNetwork, .hidden = 10}, curved_samples(1601, 3, 0.1));
+  EXPECT_LT(rmse(terms, curved_samples(500, 3, 0.0, 2)), 0.04);
 }
 
 TEST(Descent, FindsTheEndOfRosenbrocksValley) {
