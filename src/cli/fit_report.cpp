@@ -31,7 +31,7 @@ Json document(const Model& model, const FitReport& report) {
   Json json = {{"model", model.kind},
                {"target", model.target},
                {"rows", report.sets[kTrainRows].rows.size()},
-               {"inputs", model.inputs},
+               {"inputs", pick(model.inputs, model.table_order)},
                {"lags", model.lags},
                {"evaluations", report.evaluations},
                {"seconds", report.seconds}};
@@ -88,8 +88,9 @@ std::string comparison(const FitReport& report) {
   rows[0].emplace_back("weight");
   for (const Contender& contender : std::span(report.contenders).subspan(1)) {
     rows.push_back({contender.name});
-    for (const RowSet set : sets_in(report))
+    for (const RowSet set : sets_in(report)) {
       rows.back().push_back(figure(contender.errors[set].rmse));
+    }
     if (contender.weight > 0.0) rows.back().push_back(percent(contender.weight));
   }
   return aligned(rows);
@@ -116,7 +117,7 @@ std::string method(const Model& model, const FitReport& report) {
   const double rmse = report.contenders[0].errors[kValidationRows].rmse;
   for (const Contender& contender : report.contenders) {
     if (contender.role != "baseline") continue;
-    if (contender.weight == 1.0) {
+    if (contender.name == "untuned" && contender.weight == 1.0) {
       text += "tuning did not help on held-out rows, so the model is the untuned one\n";
     } else if (contender.name != "untuned" && contender.errors[kValidationRows].rmse <= rmse) {
       text += fmt::format("warning: on held-out rows the model is no better than the {}\n",

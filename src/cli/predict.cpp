@@ -7,6 +7,7 @@
 #include "format.hpp"
 #include "json.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/data/dataset.hpp"
 #include "skerry/data/lags.hpp"
 #include "skerry/store/model_file.hpp"
 #include "skerry/study/fit.hpp"
@@ -18,14 +19,15 @@ using enum Option::Type;
 using enum Option::Count;
 
 constexpr Index kRowsAtOnce = 1920;
+constexpr Index kCellsAtOnce = 1'000'000;
 constexpr double kFarthestHorizon = 1e6;
-constexpr std::array kAddedColumns{"prediction", "lower_90", "upper_90", "outside_range"};
 
 // NaN where the row has a gap.
 struct Answer {
   double value = kNaN;
   double margin = kNaN;
   bool outside = false;
+  bool summary = false;  // the row holds totals or the like, and gets no answer
 };
 
 // Writes each row with its answer as CSV, as JSON, or both, and counts them.
@@ -45,28 +47,34 @@ class Sink {
     if (!csv_) return;
     for (const std::string& name : names) {
       std::string unique = name;
-      if (std::ranges::count(kAddedColumns, name) > 0) {
-        while (std::ranges::count(names, unique) > 0) unique.insert(0, "earlier_");
+      if (std::ranges::count(kPredictedColumns, name) > 0) {
+        while (std::ranges::count(names, unique) > 0) unique.insert(0, kEarlier);
       }
       csv_->text(unique);
     }
-    for (const char* name : kAddedColumns) csv_->text(name);
+    for (const char* name : kPredictedColumns) csv_->text(name);
     csv_->end_row();
   }
 
-  void row(std::span<const std::string> cells, Answer answer) {
+  // A row's own cells, as row() takes them.
+  void spell(std::span<const std::string_view> cells, std::string& text) const {
+    if (csv_) csv_->spell(cells, text);
+  }
+
+  void row(std::string_view text, Answer answer) {
     const bool gap = std::isnan(answer.value);
     const std::array<double, 4> added{answer.value, answer.value - answer.margin,
                                       answer.value + answer.margin,
                                       gap ? kNaN : static_cast<double>(answer.outside)};
     ++rows_;
-    gaps_ += static_cast<Index>(gap);
+    gaps_ += static_cast<Index>(gap && !answer.summary);
+    summaries_ += static_cast<Index>(answer.summary);
     outside_ += static_cast<Index>(answer.outside);
     if (!csv_) {
       for (std::size_t c = 0; c < added.size(); ++c) columns_[c].push_back(added[c]);
       return;
     }
-    for (const std::string& cell : cells) csv_->text(cell);
+    csv_->spelt(text);
     for (const double value : added) csv_->number(value);
     csv_->end_row();
   }
@@ -80,8 +88,9 @@ class Sink {
     if (json_) {
       Json json = {
           {"target", model.target}, {"rows", rows_}, {"gaps", gaps_}, {"outside", outside_}};
-      for (std::size_t c = 0; !csv_ && c < columns_.size(); ++c)
-        json[kAddedColumns[c]] = columns_[c];
+      for (std::size_t c = 0; !csv_ && c < columns_.size(); ++c) {
+        json[kPredictedColumns[c]] = columns_[c];
+      }
       return call_.terminal.print(to_text(json) + '\n');
     }
     if (gaps_ > 0) {
@@ -91,6 +100,10 @@ class Sink {
           counted(rows_, "row"),
           lacks_start ? " or of earlier rows; --continues takes those from the training table"
                       : ""));
+    }
+    if (summaries_ > 0) {
+      call_.terminal.note(fmt::format("no prediction for {} of totals or other summaries",
+                                      counted(summaries_, "row")));
     }
     if (outside_ > 0) {
       call_.terminal.note(fmt::format("outside the training range: {} of {}", grouped(outside_),
@@ -104,9 +117,10 @@ class Sink {
   std::optional<StagedFile> staged_;
   std::ofstream file_;
   std::optional<CsvWriter> csv_;
-  std::array<std::vector<double>, kAddedColumns.size()> columns_;
+  std::array<std::vector<double>, kPredictedColumns.size()> columns_;
   Index rows_ = 0;
   Index gaps_ = 0;
+  Index summaries_ = 0;
   Index outside_ = 0;
 };
 
@@ -115,56 +129,71 @@ class Feed {
  public:
   Feed(const Call& call, const Model& model, Window& window)
       : reader_(call.arguments[1], read_table_options(call.flags)), window_(window) {
-    const auto require = [this](const std::string& name) {
-      columns_.push_back(reader_.header().require(name, ", which the model needs"));
+    const auto require = [&](const std::string& name, Index feature) {
+      const auto is_state = [](double value) { return value == 0.0 || value == 1.0; };
+      sources_.push_back({reader_.header().require(name, ", which the model needs"),
+                          is_state(model.least[feature]) && is_state(model.median[feature]) &&
+                              is_state(model.greatest[feature])});
     };
-    if (model.lags > 0) require(model.target);
-    for (const std::string& input : model.inputs) require(input);
-    row_.assign(model.inputs.size() + 1, kNaN);
+    const Index inputs = std::ssize(model.inputs);
+    if (model.lags > 0) require(model.target, inputs);
+    for (Index j = 0; j < inputs; ++j) require(model.inputs[j], j);
+    row_.assign(inputs + 1, kNaN);
   }
 
   const TableReader& reader() const { return reader_; }
 
+  // A row of totals leaves the window as it is.
   bool next() {
     if (!reader_.next()) return false;
-    std::ranges::transform(columns_, row_.end() - std::ssize(columns_),
-                           [this](Index column) { return reader_.number(column); });
+    if (reader_.is_summary()) return true;
+    std::ranges::transform(sources_, row_.end() - std::ssize(sources_), [this](Source source) {
+      const double value = reader_.number(source.column);
+      return std::isnan(value) && source.is_switch ? reader_.switch_state(source.column) : value;
+    });
     window_.push(row_);
     return true;
   }
 
  private:
+  struct Source {
+    Index column;
+    bool is_switch;  // elsewhere "OFF" is a gap
+  };
+
   TableReader reader_;
   Window& window_;
-  std::vector<Index> columns_;
+  std::vector<Source> sources_;
   std::vector<double> row_;
 };
 
 void predict_table(const Call& call, const Model& model, Window& window) {
   Feed feed(call, model, window);
-  const TableHeader& header = feed.reader().header();
-  Sink sink(call, feed.reader().style());
-  sink.header(header.named ? feed.reader().header_cells() : header.names);
+  const TableReader& reader = feed.reader();
+  Sink sink(call, reader.style());
+  sink.header(reader.header().named ? reader.header_cells() : reader.header().names);
 
-  const Index width = std::ssize(header.names);
-  const Index capacity = std::clamp<Index>(1'000'000 / width, 1, kRowsAtOnce);
-  std::vector<std::string> cells(capacity * width);
+  const Index capacity =
+      std::clamp<Index>(kCellsAtOnce / std::ssize(reader.header().names), 1, kRowsAtOnce);
+  std::vector<std::string> texts(capacity);
   std::vector<Answer> answers(capacity);
   Matrix x(model.features(), capacity);
   for (Index count = capacity; count == capacity;) {
     for (count = 0; count < capacity && feed.next(); ++count) {
-      std::ranges::copy(feed.reader().cells(), &cells[count * width]);
-      const bool complete = window.complete();
+      sink.spell(reader.cells(), texts[count]);
+      const bool complete = !reader.is_summary() && window.complete();
       const std::span<const double> features = complete ? window.features() : model.median;
       for (Index j = 0; j < x.rows(); ++j) x(j, count) = features[j];
-      answers[count] = {complete ? 0.0 : kNaN, kNaN, !model.within_range(features)};
+      answers[count] = {complete ? 0.0 : kNaN, kNaN, !model.within_range(features),
+                        reader.is_summary()};
     }
     const Predictions predictions = model.predict(x.all().strip(0, count));
     for (Index s = 0; s < count; ++s) {
-      Answer answer = answers[s];
-      if (!std::isnan(answer.value))
+      Answer& answer = answers[s];
+      if (!std::isnan(answer.value)) {
         answer = {predictions.values[s], predictions.margins[s], answer.outside};
-      sink.row(std::span(cells).subspan(s * width, width), answer);
+      }
+      sink.row(texts[s], answer);
     }
   }
   sink.close(model);
@@ -187,7 +216,7 @@ void forecast(const Call& call, const Model& model, Window& window, Index horizo
     if (step == 1) sink.header({"step"});
     const Predictions next = model.predict(Matrix(model.features(), 1, window.features()));
     squared_margin += next.margins[0] * next.margins[0];
-    sink.row(std::array{std::to_string(step)},
+    sink.row(std::to_string(step),
              {next.values[0], std::sqrt(squared_margin), !model.within_range(window.features())});
     window.target() = next.values[0];
   }
@@ -207,7 +236,7 @@ void predict(Call& call) {
       refuse(
           "--horizon needs a model of a series alone, but this one also needs future values of "
           "{}; fit it with --lags and --ignore",
-          model.inputs[0]);
+          model.inputs[model.table_order[0]]);
     }
     return forecast(call, model, window, *horizon);
   }

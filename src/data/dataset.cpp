@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "screening.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/text.hpp"
@@ -20,7 +21,7 @@ bool counts_rows(const Table& table, Index column) {
 }
 
 // Why a column is no input unless the user names it; empty if it is one.
-std::string objection(const Table& table, Index column, Index target) {
+std::string objection(const Table& table, Index column, Index target, bool as_is) {
   switch (table.columns[column].kind) {
     case ColumnKind::kDate:
       return "dates or times";
@@ -28,6 +29,9 @@ std::string objection(const Table& table, Index column, Index target) {
       return "text";
     case ColumnKind::kEmpty:
       return "empty";
+    case ColumnKind::kSwitch:
+      if (as_is) return "text";
+      break;
     case ColumnKind::kNumeric:
       break;
   }
@@ -39,7 +43,10 @@ std::string objection(const Table& table, Index column, Index target) {
     lacking += static_cast<Index>(std::isnan(table.columns[column].values[row]));
   }
   if (2 * lacking > wanted) return fmt::format("missing in {} of {} rows", lacking, wanted);
-  return counts_rows(table, column) ? "row numbers" : "";
+  if (counts_rows(table, column) || (!as_is && is_named_counter(table, column))) {
+    return "row numbers";
+  }
+  return !as_is && is_earlier_prediction(table.header, column) ? "an earlier prediction" : "";
 }
 
 // The target's column, then the inputs'.
@@ -61,7 +68,7 @@ std::vector<Index> choose_columns(const Table& table, const Question& question, 
   std::vector<std::string> reasons;
   for (Index column = 0; column < std::ssize(names); ++column) {
     if (ignored[column] || column == columns[0]) continue;
-    const std::string reason = objection(table, column, columns[0]);
+    const std::string reason = objection(table, column, columns[0], question.as_is);
     if (reason.empty()) {
       columns.push_back(column);
     } else {
@@ -70,6 +77,42 @@ std::vector<Index> choose_columns(const Table& table, const Question& question, 
     }
   }
   if (!reasons.empty()) dataset.notes.push_back("left out: " + join(reasons, ", "));
+  return columns;
+}
+
+// Sorts the inputs by their values in the complete rows, the first that differ deciding.
+void sort_inputs(const Table& table, std::vector<Index>& columns) {
+  std::vector<Index> complete = indices(table.rows());
+  for (const Index column : columns) {
+    if (table.columns[column].missing == 0) continue;
+    std::erase_if(complete, [&](Index r) { return std::isnan(table.columns[column].values[r]); });
+  }
+  std::stable_sort(columns.begin() + 1, columns.end(), [&](Index a, Index b) {
+    return std::ranges::lexicographical_compare(
+        complete, complete, {}, [&](Index r) { return table.columns[a].values[r]; },
+        [&](Index r) { return table.columns[b].values[r]; });
+  });
+}
+
+// Chooses the columns and names them in the dataset.
+std::vector<Index> arrange_columns(const Table& table, const Question& question, Dataset& dataset) {
+  const std::vector<Index> listed = choose_columns(table, question, dataset);
+  const Index features = std::ssize(listed) * (question.lags + 1) - 1;
+  dataset.target = table.header.names[listed[0]];
+  if (features == 0) {
+    refuse("{} has no column of numbers to predict {} from; for a series, add --lags N",
+           table.header.source, dataset.target);
+  }
+  if (features > kMostFeatures) {
+    refuse("the model would have {} inputs, lags included, and the limit is {}; use --inputs",
+           features, kMostFeatures);
+  }
+  std::vector<Index> columns = listed;
+  if (!question.as_is) sort_inputs(table, columns);
+  for (std::size_t j = 1; j < columns.size(); ++j) {
+    dataset.inputs.push_back(table.header.names[columns[j]]);
+    dataset.table_order.push_back(std::ranges::find(columns, listed[j]) - columns.begin() - 1);
+  }
   return columns;
 }
 
@@ -83,6 +126,7 @@ Harvest take_cases(const Table& table, const std::vector<Index>& columns, Window
   Samples& samples = harvest.samples;
   std::vector<double> row(columns.size());
   std::vector<double> features;
+  features.reserve(table.rows() * window.features().size());
   for (Index r = 0; r < table.rows(); ++r) {
     bool whole = true;
     for (std::size_t c = 0; c < columns.size(); ++c) {
@@ -105,7 +149,7 @@ Harvest take_cases(const Table& table, const std::vector<Index>& columns, Window
   return harvest;
 }
 
-// "12 of 300 rows of plant.csv have gaps, most in flow (9, such as "Bad" on line 17)"
+// "dropped 12 of 300 rows of plant.csv for gaps, most in flow (9, such as "Bad" on line 17)"
 std::string describe_gaps(const Table& table, const std::vector<Index>& columns, Index dropped) {
   const Index worst =
       std::ranges::max(columns, {}, [&](Index column) { return table.columns[column].missing; });
@@ -138,34 +182,34 @@ Harvest take_enough(const Table& table, const std::vector<Index>& columns, Windo
 
 }  // namespace
 
-Dataset make_dataset(const Table& train, const Table* test, const Question& question) {
+Dataset make_dataset(Table train, std::optional<Table> test, const Question& question) {
   Dataset dataset;
-  std::vector<Index> columns = choose_columns(train, question, dataset);
-  const std::vector<std::string> names = pick(train.header.names, columns);
-  dataset.target = names[0];
-  dataset.inputs.assign(names.begin() + 1, names.end());
   dataset.lags = question.lags;
-
-  const Index features = std::ssize(columns) * (question.lags + 1) - 1;
-  if (features == 0) {
-    refuse("{} has no column of numbers to predict {} from; for a series, add --lags N",
-           train.header.source, dataset.target);
-  }
-  if (features > kMostFeatures) {
-    refuse("the model would have {} inputs, lags included, and the limit is {}; use --inputs",
-           features, kMostFeatures);
-  }
+  if (!question.as_is) blank_false_readings(train);
+  std::vector<Index> columns = arrange_columns(train, question, dataset);
+  // A series may well rest for a while.
+  if (!question.as_is && question.lags == 0) blank_frozen_target(train, columns);
 
   Window window(std::ssize(dataset.inputs), question.lags);
   Harvest harvest = take_enough(train, columns, window, kLeastCases, dataset);
   dataset.train = std::move(harvest.samples);
   dataset.dropped = harvest.dropped;
   dataset.history = window.history();
-  if (test == nullptr) return dataset;
+  if (!question.as_is) {
+    std::ranges::copy(doubts(train, columns, dataset), std::back_inserter(dataset.notes));
+  }
+  if (!test) return dataset;
 
-  std::ranges::transform(names, columns.begin(), [test](const std::string& name) {
-    return test->require_numeric(name, ", which the model needs");
-  });
+  if (!question.as_is) blank_false_readings(*test);
+  for (Index& column : columns) {
+    const bool is_switch = train.columns[column].kind == ColumnKind::kSwitch;
+    const std::string& name = train.header.names[column];
+    column = test->require_numeric(name, ", which the model needs");
+    if (!is_switch && test->columns[column].kind == ColumnKind::kSwitch) {
+      refuse("{}: column \"{}\" holds words, where the training table has numbers",
+             test->header.source, name);
+    }
+  }
   dataset.test = take_enough(*test, columns, window, 1, dataset).samples;
   return dataset;
 }
@@ -173,6 +217,7 @@ Dataset make_dataset(const Table& train, const Table* test, const Question& ques
 void Dataset::fields(Archive& archive) {
   archive("target", target);
   archive("inputs", inputs);
+  archive("table_order", table_order);
   archive("lags", lags);
   archive("train", train);
   archive("test", test);

@@ -30,4 +30,14 @@ std::vector<std::string> Window::feature_names(const std::string& target,
   return names;
 }
 
+std::vector<Index> Window::feature_order(const std::vector<Index>& input_order, Index lags) {
+  std::vector<Index> order = input_order;
+  for (Index lag = 1; lag <= lags; ++lag) {
+    const Index target = std::ssize(order);
+    order.push_back(target);
+    for (const Index input : input_order) order.push_back(target + 1 + input);
+  }
+  return order;
+}
+
 }  // namespace skerry

@@ -5,7 +5,6 @@
 
 #include "least_squares.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/random.hpp"
 #include "skerry/data/dataset.hpp"
 #include "skerry/data/statistics.hpp"
 
@@ -59,6 +58,9 @@ void Model::check() const {
       greatest.size() != least.size() || history.size() != lags * (inputs.size() + 1)) {
     refuse("its inputs, lags and ranges disagree");
   }
+  if (!std::ranges::is_permutation(table_order, indices(std::ssize(inputs)))) {
+    refuse("its order of the inputs does not fit them");
+  }
   support.check(features());
   if (members.empty()) refuse("it has no members");
   for (const Member& member : members) {
@@ -68,11 +70,7 @@ void Model::check() const {
 }
 
 std::vector<double> sensitivities(const Model& model, const Matrix& x) {
-  Random random(0);
-  std::vector<double> keys(x.columns());
-  for (double& key : keys) key = random.uniform();
-  const std::vector<Index> donors = ascending_order(keys);
-
+  const std::vector<Index> donors = random_order(x.columns(), 0);
   const std::vector<double> usual = model.predict(x).values;
   const Index columns = std::ssize(model.inputs) + 1;
   std::vector<double> moves;

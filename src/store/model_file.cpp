@@ -13,6 +13,7 @@ namespace {
 const char* const kFormat = "skerry-model";
 constexpr Index kVersion = 1;
 const char* const kChecksumPath = "/model/checksum";
+const char* const kOrderPath = "/model/table_order";
 
 // Saver and Loader take the same calls, so that the layout is spelt once, in the `visit` functions.
 class Saver {
@@ -106,6 +107,7 @@ void visit_model(File& file, AnyModel& model) {
   file.attribute("/", "target", model.target);
   file.attribute("/", "lags", model.lags);
   file("/model/inputs", model.inputs);
+  if (file.holds(kOrderPath, !model.table_order.empty())) file(kOrderPath, model.table_order);
   file("/model/history", model.history);
   file("/model/features/least", model.least);
   file("/model/features/median", model.median);
@@ -185,6 +187,7 @@ Model read_model(const Path& path) {
   Loader loader(path);
   Model model;
   visit_model(loader, model);
+  if (model.table_order.empty()) model.table_order = indices(std::ssize(model.inputs));
   try {
     model.check();
   } catch (const InputError& error) {
@@ -193,8 +196,9 @@ Model read_model(const Path& path) {
   if (loader.holds(kChecksumPath, true)) {
     std::vector<Index> stored;
     loader(kChecksumPath, stored);
-    if (stored != std::vector{checksum(model)})
+    if (stored != std::vector{checksum(model)}) {
       loader.damaged("the model has changed since it was fitted");
+    }
   }
   return model;
 }

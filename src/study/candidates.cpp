@@ -128,8 +128,9 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
   candidates.push_back({"ridge", {}});
   // The target's previous value follows the row's own inputs.
-  if (lagged)
+  if (lagged) {
     candidates.push_back({"ridge on changes", {.anchor = (features - lags) / (lags + 1)}});
+  }
   // A series may well trend out of its range.
   for (Candidate& candidate : candidates) candidate.design.restrained = !lagged;
   return candidates;
@@ -160,6 +161,7 @@ Field choose_candidates(const Settings& settings, const Samples& train, bool ser
   if (model == "auto") {
     field.candidates = auto_candidates(settings, features, serial);
     field.mixing = Mixing::kAverage;
+    field.may_repeat = true;
   } else {
     untuned = read_design(settings, train.size());
     add_tuned(settings, model, untuned, features, field.candidates);

@@ -28,6 +28,7 @@ struct Field {
   std::vector<Candidate> candidates;
   Index eligible = 0;  // how many of the first may enter the model
   Mixing mixing = Mixing::kChoose;
+  bool may_repeat = false;  // with lags, the target's previous value may enter it too
 };
 
 // What the settings ask to try. Refuses options that the model has no use for.

@@ -32,26 +32,37 @@ std::vector<std::string> column_names(const Settings& settings, const std::strin
 
 Dataset read_dataset(const Settings& settings) {
   if (!settings.has("train")) refuse("the study file names no table; add train = \"FILE.csv\"");
-  if (settings.has("inputs") && settings.has("ignore"))
+  if (settings.has("inputs") && settings.has("ignore")) {
     refuse("give --inputs or --ignore, not both");
+  }
   const TableOptions options = read_table_options(settings);
-  const Table train = read_table(*settings.text("train"), options);
+  Table train = read_table(*settings.text("train"), options);
   if (!settings.has("target")) {
     refuse("--target is missing; it names the column to predict, one of {}",
            join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
   }
   std::optional<Table> test;
   if (settings.has("test")) test = read_table(*settings.text("test"), options);
-  return make_dataset(
-      train, test ? &*test : nullptr,
-      {*settings.text("target"), column_names(settings, "inputs", train.header),
-       column_names(settings, "ignore", train.header), settings.integer("lags").value_or(0)});
+  const Question question{*settings.text("target"), column_names(settings, "inputs", train.header),
+                          column_names(settings, "ignore", train.header),
+                          settings.integer("lags").value_or(0), !settings.flag(kScreening)};
+  return make_dataset(std::move(train), std::move(test), question);
+}
+
+// A stored fit goes on as it began, even one from before there was any screening.
+void settle_screening(Settings& settings, const std::string& stored_study) {
+  const bool screened =
+      stored_study.empty() ? !settings.flag("as-is")
+                           : Settings::from_toml(settings.options(), stored_study, "the stored fit")
+                                 .flag(kScreening);
+  settings.set(kScreening, {screened ? "true" : "false"}, "--as-is");
 }
 
 std::string checksum(const Dataset& data) {
   std::uint64_t sum = 0;
   for (const Samples* samples : {&data.train, &data.test}) {
-    sum = mix_numbers(mix_numbers(sum, samples->x.values()), samples->y);
+    for (Index j = 0; j < samples->inputs(); ++j) sum = mix_numbers(sum, samples->x.row(j));
+    sum = mix_numbers(sum, samples->y);
   }
   return fmt::format("{:016x}", sum);
 }
@@ -59,8 +70,11 @@ std::string checksum(const Dataset& data) {
 // Rank 0 reads the tables for all.
 Contest set_up(Session& session, Settings& settings) {
   Contest contest;
-  load_bytes(session.world().broadcast(session.is_root() ? to_bytes(read_dataset(settings)) : ""),
-             contest.data);
+  if (session.is_root()) contest.data = read_dataset(settings);
+  if (session.world().size() > 1) {
+    load_bytes(session.world().broadcast(session.is_root() ? to_bytes(contest.data) : ""),
+               contest.data);
+  }
   const Samples& train = contest.data.train;
   settings.set(kTablesChecksum, {checksum(contest.data)}, "the tables");
   contest.split = settings.flag("ordered") || contest.data.lags > 0 ? Split::kForward
@@ -151,8 +165,9 @@ class Trainer {
     // More cases than this would slow a search for some hundred weights without steering it better.
     // An LS-SVM thins its own, as its genes depend on the range of all.
     constexpr Index kSearchedCases = 20'000;
-    if (for_search && design.family != Family::kLssvm)
+    if (for_search && design.family != Family::kLssvm) {
       samples = samples.thinned_within_range(kSearchedCases);
+    }
     return make_learner(design, samples, seed_);
   }
 
@@ -193,6 +208,7 @@ std::optional<Fit> run_fit(Session& session, Job& job, Settings settings) {
   if (job.finished_before()) job.expect_study(read_fit_report(output).study);
   settings.fill("model", "auto");
   settings.fill("seed", "1");
+  settle_screening(settings, job.stored_study());
   const auto contest = std::make_shared<const Contest>(set_up(session, settings));
   const Trainer trainer(contest, settings);
   const std::vector<RunPlan> plans = trainer.plans(session.world());

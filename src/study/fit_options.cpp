@@ -22,6 +22,7 @@ Options data_options() {
        false},
       {"test", kText, kOne, "TEST.csv", "rows to report on, which the fit never sees", {}, false},
       {kTablesChecksum, kText},
+      {kScreening, kFlag},
       {"target", kText, kOne, "COL", "the column to predict, by name or number"},
       {"inputs", kText, kRepeated, "A,B",
        "the columns to predict from (default: all with numbers)"},
@@ -29,6 +30,7 @@ Options data_options() {
       {"lags", kInteger, kOne, "N", "also use the N earlier rows of the target and of each input",
        closed(0, kMostFeatures)},
       {"ordered", kFlag, kOne, "", "rows are in time order, so validation never looks ahead"},
+      {"as-is", kFlag, kOne, "", "take every number as a reading, even -9999 or a frozen target"},
   };
 }
 

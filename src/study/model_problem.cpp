@@ -43,8 +43,9 @@ class Plant {
     search.extrapolate = settings.flag("extrapolate");
     names.source = problem;
     sensor_in(problem.substr(problem.find(':') + 1));
-    for (const std::string& text : settings.texts("require"))
+    for (const std::string& text : settings.texts("require")) {
       require(text, settings.where("require"));
+    }
     for (std::size_t k = 0; k < paths_.size(); ++k) {
       const std::string& target = search.sensors[k].model.target;
       if (!names.find(variable_name(target))) continue;
@@ -95,11 +96,12 @@ class Plant {
     const Model& model = sensor.model;
     const auto features = Window::feature_names(model.target, model.inputs, model.lags);
     const Index present = std::ssize(model.inputs);
-    for (Index j = 0; j < model.features(); ++j) {
+    sensor.variables.assign(model.features(), -1);
+    for (const Index j : Window::feature_order(model.table_order, model.lags)) {
       const double latest = j < present ? kNaN : model.history[j - present];
       const Input input{model.least[j], model.greatest[j],
                         std::isnan(latest) ? model.median[j] : latest, j >= present};
-      sensor.variables.push_back(add_input(variable_name(features[j]), input, sensor.variables));
+      sensor.variables[j] = add_input(variable_name(features[j]), input, sensor.variables);
     }
     search.sensors.push_back(std::move(sensor));
     return place;
@@ -179,16 +181,19 @@ Options model_problem_options() {
 void declare_model_variables(Settings& settings, const std::vector<std::string>& problems) {
   if (std::ranges::none_of(problems, is_model_problem)) {
     for (const Option& option : model_problem_options()) {
-      if (settings.has(option.name))
+      if (settings.has(option.name)) {
         refuse("{} applies only to model: problems", settings.where(option.name));
+      }
     }
     return;
   }
-  if (problems.size() > 1)
+  if (problems.size() > 1) {
     refuse("a model: problem has its own variables, so it must be the only one");
+  }
   for (const char* option : {"constraints", "equalities"}) {
-    if (settings.has(option))
+    if (settings.has(option)) {
       refuse("{} is not for a model; use --require", settings.where(option));
+    }
   }
   const Plant plant(settings, problems[0]);
   std::vector<Settings> tables = given_tables(settings, plant);

@@ -1,6 +1,7 @@
 #include "trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "skerry/core/archive.hpp"
@@ -10,6 +11,13 @@ namespace skerry {
 namespace {
 
 constexpr Index kCasesForImportance = 256;
+
+// A candidate or a baseline, as trained on all the rows.
+struct Entrant {
+  std::string name;
+  bool is_baseline;
+  std::vector<Term> terms;
+};
 
 class Judge {
  public:
@@ -32,10 +40,15 @@ class Judge {
         std::ranges::copy(trial(c, k).predicted[kValidationRows], std::back_inserter(by_fold));
       }
       opinions_[kValidationRows].push_back(pick(by_fold, order));
+      Trial& last = trial(c, contest.turns() - 1);
       for (const RowSet set : {kTrainRows, kTestRows}) {
-        opinions_[set].push_back(std::move(trial(c, contest.turns() - 1).predicted[set]));
+        opinions_[set].push_back(std::move(last.predicted[set]));
       }
+      const std::string& name = contest.field.candidates[c].name;
+      entrants_.push_back({name, name == "untuned", std::move(last.terms)});
     }
+    eligible_ = indices(contest.field.eligible);
+    if (data_.lags > 0) enter_previous_value();
   }
 
   Fit verdict() {
@@ -43,7 +56,7 @@ class Judge {
     std::array<Blend, 3> blends{blend(opinions_[kTrainRows], weights), blend_unseen(),
                                 blend(opinions_[kTestRows], weights)};
     Fit fit{model(weights), {}};
-    fit.model.margin = Margin::covering(blends[kValidationRows], validation_.y);
+    fit.model.margin = Margin::covering(with_further_drift(blends[kValidationRows]), validation_.y);
 
     FitReport& report = fit.report;
     for (const RowSet set : kSets) {
@@ -64,15 +77,27 @@ class Judge {
     return set == kTrainRows ? data_.train : set == kTestRows ? data_.test : validation_;
   }
 
+  // It needs no trial, having nothing to learn.
+  void enter_previous_value() {
+    if (contest_.field.may_repeat) eligible_.push_back(std::ssize(entrants_));
+    entrants_.push_back(
+        {"previous value", true, {repeat_of(data_.train.x, std::ssize(data_.inputs))}});
+    for (const RowSet set : kSets) {
+      opinions_[set].push_back(predict(entrants_.back().terms, samples(set).x));
+    }
+  }
+
   // From the validation cases s for which usable(s) holds.
   template <class Usable>
   std::vector<double> weights_from(Usable usable) const {
-    std::vector<Index> cases = evenly_spaced(validation_.size(), validation_.size());
+    std::vector<Index> cases = indices(validation_.size());
     std::erase_if(cases, std::not_fn(usable));
-    const Opinions& all = opinions_[kValidationRows];
-    const Field& field = contest_.field;
-    return weigh({all.begin(), all.begin() + field.eligible}, validation_.y, cases, field.mixing,
-                 contest_.split != Split::kShuffled);
+    const std::vector<double> shares =
+        weigh(pick(opinions_[kValidationRows], eligible_), validation_.y, cases,
+              contest_.field.mixing, contest_.split != Split::kShuffled);
+    std::vector<double> weights(entrants_.size());
+    for (std::size_t i = 0; i < shares.size(); ++i) weights[eligible_[i]] = shares[i];
+    return weights;
   }
 
   // The weights are tuned too, so each fold is blended with weights that never saw it. A single
@@ -96,17 +121,37 @@ class Judge {
     return result;
   }
 
+  // A fold is predicted straight after its training rows, but the model will serve for longer, and
+  // is centred on a longer past. Drift, be it steady or a random walk, then errs about twice as
+  // far. So each fold's mean error counts twice, as far as it exceeds chance.
+  Blend with_further_drift(Blend held_out) const {
+    if (contest_.split != Split::kForward || data_.lags > 0) return held_out;
+    Index first = 0;
+    for (const Fold& fold : contest_.folds) {
+      const auto values = std::span(held_out.values).subspan(first, fold.held_out.size());
+      std::vector<double> errors(values.size());
+      std::transform(values.begin(), values.end(), &validation_.y[first], errors.begin(),
+                     std::minus());
+      const double bias = mean(errors);
+      const double chance = deviation(errors) / std::sqrt(errors.size());
+      const double drift = std::abs(bias) > chance ? bias - chance * chance / bias : 0.0;
+      for (double& value : values) value += drift;
+      first += std::ssize(values);
+    }
+    return held_out;
+  }
+
   Model model(const std::vector<double>& weights) {
     Model model;
     model.target = data_.target;
     model.inputs = data_.inputs;
+    model.table_order = data_.table_order;
     model.lags = data_.lags;
     model.history = data_.history;
     model.survey(data_.train.x);
     for (Index c = 0; c < std::ssize(weights); ++c) {
       if (weights[c] == 0.0) continue;
-      model.members.push_back({contest_.field.candidates[c].name, weights[c],
-                               std::move(trial(c, contest_.turns() - 1).terms)});
+      model.members.push_back({entrants_[c].name, weights[c], std::move(entrants_[c].terms)});
     }
     return model;
   }
@@ -123,8 +168,9 @@ class Judge {
   std::vector<double> means(RowSet set) const {
     if (set != kValidationRows) return std::vector(samples(set).size(), mean(data_.train.y));
     std::vector<double> by_fold;
-    for (const Fold& fold : contest_.folds)
+    for (const Fold& fold : contest_.folds) {
       by_fold.push_back(mean(pick(data_.train.y, fold.learnt)));
+    }
     return pick(by_fold, fold_of_);
   }
 
@@ -133,22 +179,17 @@ class Judge {
     const auto add = [&](const std::string& name, const char* role, double weight, auto predicted) {
       all.push_back({name, role, weight, {}});
       for (const RowSet set : kSets) {
-        if (samples(set).size() > 0)
+        if (samples(set).size() > 0) {
           all.back().errors[set] = Errors::of(samples(set).y, predicted(set));
+        }
       }
     };
     add("model", "model", 1.0, [&](RowSet set) { return report.sets[set].predicted; });
-    for (Index c = 0; c < std::ssize(contest_.field.candidates); ++c) {
-      const std::string& name = contest_.field.candidates[c].name;
-      add(name, name == "untuned" ? "baseline" : "candidate",
-          c < std::ssize(weights) ? weights[c] : 0.0,
+    for (Index c = 0; c < std::ssize(entrants_); ++c) {
+      add(entrants_[c].name, entrants_[c].is_baseline ? "baseline" : "candidate", weights[c],
           [&](RowSet set) { return opinions_[set][c]; });
     }
     add("mean", "baseline", 0.0, [&](RowSet set) { return means(set); });
-    if (data_.lags > 0) {
-      add("previous value", "baseline", 0.0,
-          [&](RowSet set) { return samples(set).x.row(std::ssize(data_.inputs)); });
-    }
     return all;
   }
 
@@ -182,6 +223,8 @@ class Judge {
   std::vector<Trial> trials_;
   Samples validation_;          // the cases that some fold held out
   std::vector<Index> fold_of_;  // each of those
+  std::vector<Entrant> entrants_;
+  std::vector<Index> eligible_;  // those that may enter the model
   std::array<Opinions, 3> opinions_;
 };
 

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
   const std::string model = argv[1];
   const Index rows = std::atol(argv[2]);
   Random random(1);
-  Samples samples{Matrix(std::atol(argv[3]), rows), {}, evenly_spaced(rows, rows)};
+  Samples samples{Matrix(std::atol(argv[3]), rows), {}, indices(rows)};
   for (Index s = 0; s < rows; ++s) {
     for (Index j = 0; j < samples.inputs(); ++j) samples.x(j, s) = random.uniform();
     samples.y.push_back(random.normal());

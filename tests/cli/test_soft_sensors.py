@@ -116,6 +116,51 @@ def test_a_resaved_table_gives_the_same_model(skerry, plant):
     assert model_bits(skerry.folder / "plant.h5") == model_bits(skerry.folder / "excel.h5")
 
 
+@pytest.mark.parametrize("flags", ["", QUICK_ELM, "--lags 2"])
+def test_the_order_of_the_columns_changes_no_prediction(skerry, plant, flags):
+    write(skerry.folder / "turned.csv", ["y", "b", "a"], curve()[:, ::-1])
+    for name, inputs in (("plant", ["a", "b"]), ("turned", ["b", "a"])):
+        fit = skerry.json(f"fit {name}.csv --target y {flags} --output {name}.h5")
+        run, = skerry.runs(f"--problem model:{name}.h5 --evaluations 100")
+        assert fit["inputs"] == list(run["variables"])[:2] == inputs
+        assert 0 <= run["variables"]["a"] <= 3 and run["variables"]["b"] >= 100
+    assert skerry.json("predict plant.h5 plant.csv") == skerry.json("predict turned.h5 plant.csv")
+
+
+def test_a_switch_is_an_input_but_a_sensor_that_is_off_is_a_gap(skerry):
+    rows = [[a, "TRUE" if b > 150 else "FALSE", a + 20 * (b > 150)] for a, b, _ in curve()]
+    write(skerry.folder / "t.csv", ["a", "mill", "y"], rows)
+    skerry("fit t.csv --target y --model ridge --output m.h5")
+    said = column(skerry("predict m.h5 -", stdin="a,mill\n1,on\n1,FALSE\n1,1\nOFF,1\n").stdout)
+    assert said[:3] == pytest.approx([21, 1, 21], abs=1e-3) and said[3] is None
+
+
+def test_totals_are_neither_predicted_nor_taken_as_the_latest_value(skerry):
+    rows = [[f"week {i}", value] for i, value in enumerate(series())]
+    write(skerry.folder / "clean.csv", ["when", "y"], rows)
+    write(skerry.folder / "summed.csv", ["when", "y"], rows + [["Total", 2400], ["Mean", 20]])
+    skerry("fit summed.csv --target y --lags 3 --model ridge --output m.h5")
+    clean, summed = (skerry.json(f"predict m.h5 {name}.csv") for name in ("clean", "summed"))
+    assert summed["prediction"] == clean["prediction"] + [None, None]
+    assert skerry.json("predict m.h5 summed.csv --horizon 2") == skerry.json(
+        "predict m.h5 clean.csv --horizon 2")
+
+
+def test_the_interval_of_a_drifting_log_holds_further_on(skerry):
+    rows = curve(300)
+    rows[:, 2] += np.linspace(0, 1, 300)
+    write(skerry.folder / "log.csv", ["a", "b", "y"], rows[:200])
+    write(skerry.folder / "later.csv", ["a", "b", "y"], rows[200:])
+    assert skerry.json("fit log.csv --test later.csv --target y")["test"]["coverage"] > 0.8
+
+
+def test_the_previous_value_joins_the_model_of_a_random_walk(skerry):
+    steps = np.random.default_rng(1).normal(size=(60, 1))
+    write(skerry.folder / "walk.csv", ["y"], steps.cumsum(0))
+    fit = skerry.json("fit walk.csv --target y --lags 4")
+    assert fit["baselines"]["previous value"]["weight"] > 0.2
+
+
 def test_test_rows_change_nothing_in_the_model(skerry, plant):
     write(skerry.folder / "test.csv", ["y", "b", "a"], curve(30, 2)[:, ::-1])
     alone = skerry.json("fit plant.csv --target y")
@@ -277,7 +322,8 @@ def test_set_points_leave_the_data_only_when_allowed(walk_through):
     assert kept["feasible"] and kept["predicted"][0]["supported"]
     assert kept["predicted"][0]["value"] == kept["best"] < kept["predicted"][0]["upper"]
     with h5py.File(skerry.folder / "nox.h5") as file:
-        assert kept["variables"]["tilt"] == file["model/features/median"][4]
+        tilt = list(file["model/features/name"]).index(b"tilt")
+        assert kept["variables"]["tilt"] == file["model/features/median"][tilt]
     far = f"{flags} --lower 75,2 --upper 80,3"
     assert not skerry.runs(far)[0]["feasible"]
     loose, = skerry.runs(f"{far} --extrapolate")

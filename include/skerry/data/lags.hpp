@@ -29,6 +29,8 @@ class Window {
   // "flow", then "NOx[-1]", "flow[-1]" and so on.
   static std::vector<std::string> feature_names(const std::string& target,
                                                 const std::vector<std::string>& inputs, Index lags);
+  // The features' places, if the inputs are taken in this order.
+  static std::vector<Index> feature_order(const std::vector<Index>& input_order, Index lags);
 
  private:
   Index step_;

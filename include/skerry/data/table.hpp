@@ -34,7 +34,8 @@ struct TableHeader {
   Index require(std::string_view name, std::string_view purpose = "") const;
 };
 
-enum class ColumnKind { kNumeric, kDate, kLabel, kEmpty };
+// A switch holds words such as TRUE and FALSE, and its values are 1 and 0.
+enum class ColumnKind { kNumeric, kSwitch, kDate, kLabel, kEmpty };
 
 struct Column {
   ColumnKind kind = ColumnKind::kEmpty;
@@ -90,6 +91,11 @@ class TableReader {
   std::span<const std::string_view> cells() const;
   // The row's value in a column: finite, or NaN if the cell is missing or is no number.
   double number(Index column);
+  // 1 or 0 for a word such as "ON" or "OFF"; otherwise NaN. Only the caller knows whether the
+  // column is a switch, or a sensor that is off.
+  double switch_state(Index column) const;
+  // Whether the row holds totals, means or the like, and so no readings.
+  bool is_summary() const;
 
  private:
   struct State;
@@ -102,6 +108,9 @@ class CsvWriter {
   explicit CsvWriter(std::ostream& out, CsvStyle style = {}) : out_(out), style_(style) {}
 
   void text(std::string_view cell);
+  // Sets `text` to these cells as they would be written, for a later call of spelt().
+  void spell(std::span<const std::string_view> cells, std::string& text) const;
+  void spelt(std::string_view text);
   // The shortest digits that read back as the same value; an empty cell if it is not finite.
   void number(double value);
   void end_row();

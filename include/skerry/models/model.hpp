@@ -26,6 +26,7 @@ struct Model {
   std::string kind;  // as --model names it
   std::string target;
   std::vector<std::string> inputs;
+  std::vector<Index> table_order;  // the inputs' places, in the order in which the user had them
   Index lags = 0;
   std::vector<double> history;  // of the Window, at the end of the training table
 

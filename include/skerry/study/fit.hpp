@@ -19,6 +19,9 @@ const Options& fit_options();
 // The setting in which a fit records its tables.
 inline constexpr const char* kTablesChecksum = "checksum-of-the-tables";
 
+// The one in which it records that they were screened, as they are unless --as-is says otherwise.
+inline constexpr const char* kScreening = "tables-were-screened";
+
 // The names that --model accepts, with a line on each.
 const std::vector<std::pair<std::string, std::string>>& model_catalogue();
 

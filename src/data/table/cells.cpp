@@ -135,7 +135,7 @@ char Readings::mark() const {
   return std::isnan(comma) ? '.' : ',';
 }
 
-double read_plain_number(std::string_view cell, char mark) {
+[[gnu::flatten]] double read_plain_number(std::string_view cell, char mark) {
   double value = 0.0;
   const char* end = cell.data() + cell.size();
   const fast_float::parse_options format(fast_float::chars_format::general, mark);
@@ -148,6 +148,12 @@ Readings read_number(std::string_view cell) {
   if (cell.find(':') != std::string_view::npos) return {};  // spares every timestamp the work below
   const std::string text = plain_spelling(cell);
   return {read_with_mark(text, '.'), read_with_mark(text, ',')};
+}
+
+double read_switch(std::string_view cell) {
+  constexpr std::array kStates{"false", "true", "off", "on", "no", "yes"};
+  const auto found = std::ranges::find(kStates, fold(cell));
+  return found == kStates.end() ? kNaN : (found - kStates.begin()) % 2;
 }
 
 CellKind classify(std::string_view cell) {

@@ -26,6 +26,9 @@ Readings read_number(std::string_view cell);
 // The quick case: a finite number with no grouping, written with this decimal mark; else NaN.
 double read_plain_number(std::string_view cell, char mark);
 
+// 1 for "TRUE", "on" or "yes", 0 for their opposites; else NaN.
+double read_switch(std::string_view cell);
+
 // kGap is a word for no reading, such as "Bad" or "#N/A"; kDate includes times of day.
 enum class CellKind { kEmpty, kGap, kNumber, kDate, kText };
 

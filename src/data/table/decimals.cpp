@@ -29,11 +29,7 @@ Decimals::Decimals(const Layout& layout, const TableHeader& header, const std::s
     return;
   }
   for (std::size_t c = 0; c < layout.width; ++c) {
-    const auto rows_of = [&](CellKind kind) {
-      return std::ranges::count_if(layout.body, [&](const SampleRow& row) {
-        return c < row.kinds.size() && row.kinds[c] == kind;
-      });
-    };
+    const auto rows_of = [&](CellKind kind) { return layout.cells_of(c, kind); };
     if (rows_of(CellKind::kNumber) < rows_of(CellKind::kText) + rows_of(CellKind::kDate)) continue;
     for (const SampleRow& row : layout.body) {
       if (c >= row.cells.size() || columns_[c].mark != 0) continue;

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "skerry/core/text.hpp"
 #include "splitter.hpp"
 
 namespace skerry::table {
@@ -150,6 +152,23 @@ bool counts_columns(const Rows& rows) {
   });
 }
 
+// As in "site,2019,2020" or "sample,400,402,404,406,408": years, or a long scale in equal steps,
+// beside at most a few words.
+bool is_scale(const SampleRow& row) {
+  std::vector<double> marks;
+  for (const std::string& cell : row.cells) {
+    if (const auto mark = parse_integer(cell)) marks.push_back(*mark);
+  }
+  const Index size = std::ssize(marks);
+  if (size < 2 || size + count(row, CellKind::kText) != filled(row)) return false;
+  const double step = marks[1] - marks[0];
+  const auto off_step = [step](double before, double after) { return after - before != step; };
+  if (step == 0.0 || std::ranges::adjacent_find(marks, off_step) != marks.end()) return false;
+  const auto is_year = [](double mark) { return mark >= 1900 && mark <= 2100; };
+  if (std::ranges::all_of(marks, is_year)) return size > 2 || std::abs(step) == 1.0;
+  return size >= 5 && row.kinds[0] != CellKind::kNumber;
+}
+
 // As in "id,Error" or "day,Na": the only numeric column bears a name that elsewhere marks a gap.
 bool is_named_like_a_gap(const SampleRow& row, const Shape& shape) {
   const Index gaps = count(row, CellKind::kGap);
@@ -166,6 +185,8 @@ std::optional<std::size_t> find_header(const Rows& rows, const Shape& shape) {
   for (std::size_t r = 0; r < rows.size(); ++r) {
     const SampleRow& row = rows[r];
     const bool settled = header && best.first && !is_detail(rows[*header]);
+    const bool heads_data = !settled && r + 1 < rows.size() && shape.is_data(row);
+    if (heads_data && shape.fits(row) && is_scale(row) && !is_scale(rows[r + 1])) return r;
     if (shape.is_data(row) && (settled || !is_detail(row) || r > 30)) break;
     if (!shape.could_name(row) || (settled && shape.numbers(row) > shape.words(row))) continue;
     const bool follows_data = r > 0 && shape.is_data(rows[r - 1]);
@@ -250,6 +271,12 @@ Reading read_as(const std::vector<std::string>& lines, char separator) {
 }
 
 }  // namespace
+
+Index Layout::cells_of(std::size_t column, CellKind kind) const {
+  return std::ranges::count_if(body, [&](const SampleRow& row) {
+    return column < row.kinds.size() && row.kinds[column] == kind;
+  });
+}
 
 Layout find_layout(const std::vector<std::string>& lines) {
   Reading best{.layout = {}, .merit = -1};

@@ -24,6 +24,9 @@ struct Layout {
   std::vector<SampleRow> body;  // the rows of data among those lines
   Index lines_above = 0;        // the lines before the first of them
   std::vector<std::string> notes;
+
+  // How many of a column's cells in the body are of this kind.
+  Index cells_of(std::size_t column, CellKind kind) const;
 };
 
 Layout find_layout(const std::vector<std::string>& lines);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 
 #include "decimals.hpp"
@@ -9,6 +10,7 @@
 #include "skerry/core/text.hpp"
 #include "skerry/data/table.hpp"
 #include "splitter.hpp"
+#include "summaries.hpp"
 
 namespace skerry {
 
@@ -19,10 +21,12 @@ namespace {
 constexpr std::size_t kSampleLines = 1000;
 constexpr std::size_t kFewestSampleLines = 50;
 constexpr std::size_t kSampleBytes = std::size_t{1} << 18;
+constexpr std::size_t kLongestFoot = 20;  // lines
+constexpr Index kMostScenarios = 10;      // so few rows may well end with one named "max"
 
 // The first lines: fewer if they are long.
-std::vector<std::string> read_sample(LineSource& source) {
-  std::vector<std::string> lines;
+std::deque<std::string> read_sample(LineSource& source) {
+  std::deque<std::string> lines;
   std::size_t bytes = 0;
   while (lines.size() < (bytes < kSampleBytes ? kSampleLines : kFewestSampleLines) &&
          bytes < 2 * kLongestRow) {
@@ -56,8 +60,8 @@ std::vector<double> read_sentinels(const std::vector<std::string>& words) {
   std::vector<double> values;
   for (const std::string& word : words) {
     const Readings readings = read_number(word);
-    if (readings.any())
-      values.push_back(std::isnan(readings.point) ? readings.comma : readings.point);
+    if (!readings.any()) continue;
+    values.push_back(std::isnan(readings.point) ? readings.comma : readings.point);
   }
   return values;
 }
@@ -67,21 +71,56 @@ std::vector<double> read_sentinels(const std::vector<std::string>& words) {
 struct TableReader::State {
   State(const std::string& path, const TableOptions& options)
       : source(path, options.encoding),
-        sample(read_sample(source)),
-        layout(find_layout(sample)),
+        ahead(read_sample(source)),
+        layout(find_layout({ahead.begin(), ahead.end()})),
         header(name_columns(layout, source.name())),
         decimals(layout, header, options.decimal),
         sentinels(read_sentinels(options.missing)),
         splitter(layout.separator),
-        lines_read(layout.lines_above) {
+        lines_read(layout.lines_above),
+        summaries(layout) {
+    ahead.erase(ahead.begin(), ahead.begin() + std::min(lines_read, std::ssize(ahead)));
     if (layout.header) header_cells = layout.header->cells;
     layout.body = {};
   }
 
   std::optional<std::string_view> next_line() {
     ++lines_read;
-    if (lines_read <= std::ssize(sample)) return sample[lines_read - 1];
-    return source.next();
+    if (ahead.empty()) return source.next();
+    taken = std::move(ahead.front());
+    ahead.pop_front();
+    return taken;
+  }
+
+  bool only_summaries_follow() {
+    Splitter scout(layout.separator);
+    for (std::size_t k = 0; k < kLongestFoot; ++k) {
+      if (k == ahead.size()) {
+        const auto text = source.next();
+        if (!text) return true;
+        ahead.emplace_back(*text);
+      }
+      if (!scout.feed(ahead[k])) return false;
+      const auto& cells = scout.cells();
+      if (!is_filler(cells) && !is_comment(cells[0]) && summaries.in(cells) == Summary::kNone) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  // Among labels, such a word marks a summary only at the foot, and if it was no label before.
+  bool judge_summary() {
+    const Summary kind = summaries.in(splitter.cells());
+    if (kind == Summary::kNone) return false;
+    if (!summaries.among_labels() || summary) return true;
+    const bool too_early = rows <= (kind == Summary::kTotal ? 0 : kMostScenarios);
+    if (too_early || (kind == Summary::kStatistic && statistics_are_labels) ||
+        !only_summaries_follow()) {
+      statistics_are_labels = statistics_are_labels || kind == Summary::kStatistic;
+      return false;
+    }
+    return true;
   }
 
   bool split_row() {
@@ -148,7 +187,8 @@ struct TableReader::State {
   }
 
   LineSource source;
-  std::vector<std::string> sample;
+  std::deque<std::string> ahead;  // lines that have been read but not yet taken
+  std::string taken;
   Layout layout;
   TableHeader header;
   std::vector<std::string> header_cells;
@@ -157,6 +197,10 @@ struct TableReader::State {
   Splitter splitter;
   Index lines_read;
   Index line = 0;
+  Index rows = 0;  // before this one
+  SummaryFinder summaries;
+  bool statistics_are_labels = false;
+  bool summary = false;
 };
 
 TableReader::TableReader(const std::string& path, const TableOptions& options)
@@ -187,7 +231,10 @@ bool TableReader::next() {
   State& state = *state_;
   while (state.split_row()) {
     if (state.lines_read > state.line) state.check_quotes();
-    if (!is_filler(state.splitter.cells()) && state.fit_row()) return true;
+    if (is_filler(state.splitter.cells()) || !state.fit_row()) continue;
+    state.summary = state.judge_summary();
+    ++state.rows;
+    return true;
   }
   return false;
 }
@@ -195,6 +242,10 @@ bool TableReader::next() {
 Index TableReader::line() const { return state_->line; }
 
 std::span<const std::string_view> TableReader::cells() const { return state_->splitter.cells(); }
+
+bool TableReader::is_summary() const { return state_->summary; }
+
+double TableReader::switch_state(Index column) const { return read_switch(cells()[column]); }
 
 double TableReader::number(Index column) {
   State& state = *state_;

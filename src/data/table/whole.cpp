@@ -17,40 +17,8 @@ namespace {
 constexpr Index kMostCells = 250'000'000;
 constexpr Index kTypicalRow = 1000;
 
-constexpr auto kSummaryWords = std::to_array<std::string_view>({"total",
-                                                                "totals",
-                                                                "grand total",
-                                                                "sum",
-                                                                "summe",
-                                                                "gesamt",
-                                                                "totale",
-                                                                "totaal",
-                                                                "average",
-                                                                "avg",
-                                                                "mean",
-                                                                "median",
-                                                                "mittelwert",
-                                                                "min",
-                                                                "minimum",
-                                                                "max",
-                                                                "maximum",
-                                                                "count",
-                                                                "std",
-                                                                "stdev",
-                                                                "\u5408\u8BA1",
-                                                                "\u5408\u8A08",
-                                                                "\u0438\u0442\u043E\u0433\u043E"});
-
 constexpr auto kDateWords = std::to_array<std::string_view>(
     {"date", "datetime", "timestamp", "time", "datum", "zeit", "fecha", "\u65E5\u671F"});
-
-bool is_summary(std::span<const std::string_view> cells) {
-  const auto first = std::ranges::find_if(cells, [](auto cell) { return !cell.empty(); });
-  if (first == cells.end() || static_cast<unsigned char>(first->front()) < 'A') return false;
-  std::string word = fold(*first);
-  if (word.ends_with(':')) word.pop_back();
-  return std::ranges::find(kSummaryWords, word) != kSummaryWords.end();
-}
 
 // A spreadsheet's day number, 20240131, or Unix seconds or milliseconds, under a date's name.
 bool is_numbered_date(const std::string& name, const std::vector<double>& values) {
@@ -70,11 +38,6 @@ bool is_numbered_date(const std::string& name, const std::vector<double>& values
          all_within(6e11, 4e12);
 }
 
-// The unnamed first column that pandas and R write.
-bool is_row_number(const std::vector<double>& values) {
-  return std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
-}
-
 // Judged from one row. Growing the columns step by step would cost a third of the reading time.
 Index likely_rows(const std::string& path, std::span<const std::string_view> cells) {
   std::error_code no_size;
@@ -82,16 +45,6 @@ Index likely_rows(const std::string& path, std::span<const std::string_view> cel
   Index row_bytes = 0;
   for (const auto cell : cells) row_bytes += std::ssize(cell) + 1;
   return no_size ? 0 : std::min(file_bytes / row_bytes * 5 / 4, kMostCells / std::ssize(cells));
-}
-
-template <class T>
-void erase_rows(std::vector<T>& values, const std::vector<Index>& sorted_rows) {
-  if (sorted_rows.empty()) return;
-  Index kept = 0;
-  for (Index row = 0; row < std::ssize(values); ++row) {
-    if (!std::ranges::binary_search(sorted_rows, row)) values[kept++] = values[row];
-  }
-  values.resize(kept);
 }
 
 // Gathers one column, and counts what its cells are.
@@ -110,13 +63,7 @@ class Gatherer {
     if (std::isnan(value)) count(reader.cells()[c], reader.line(), gap_words);
   }
 
-  bool holds_mostly_values() const {
-    const auto numbers = std::ranges::count_if(column_.values, [](double v) { return v == v; });
-    return 2 * (numbers + dates_) > std::ssize(column_.values);
-  }
-
-  Column finish(const std::vector<Index>& left_out, const std::string& name, bool may_number_rows) {
-    erase_rows(column_.values, left_out);
+  Column finish(const std::string& name) {
     const Index rows = std::ssize(column_.values);
     column_.missing = std::ranges::count_if(column_.values, [](double v) { return std::isnan(v); });
     const Index numbers = rows - column_.missing + (objection_ ? unread_ : 0);
@@ -124,7 +71,10 @@ class Gatherer {
       if (objection_) std::rethrow_exception(objection_);
       column_.kind = ColumnKind::kNumeric;
       if (is_numbered_date(name, column_.values)) column_.kind = ColumnKind::kDate;
-      if (may_number_rows && is_row_number(column_.values)) column_.kind = ColumnKind::kLabel;
+    } else if (numbers == 0 && !switches_.empty() && std::ssize(switches_) == dates_ + words_) {
+      column_.kind = ColumnKind::kSwitch;
+      column_.missing -= std::ssize(switches_);
+      for (const auto& [row, state] : switches_) column_.values[row] = state;
     } else if (dates_ + words_ > 0) {
       column_.kind = dates_ >= words_ ? ColumnKind::kDate : ColumnKind::kLabel;
     }
@@ -145,6 +95,10 @@ class Gatherer {
     words_ += kind == CellKind::kText;
     word_runs_ += kind == CellKind::kText && cell != last_word_;
     last_word_ = cell;
+    if (kind == CellKind::kText && std::ssize(switches_) + 1 == words_) {
+      const double state = read_switch(cell);
+      if (!std::isnan(state)) switches_.emplace_back(std::ssize(column_.values) - 1, state);
+    }
   }
 
   // One status word over a long outage must not outvote the readings.
@@ -160,6 +114,7 @@ class Gatherer {
   Column column_;
   std::exception_ptr objection_;
   std::string last_word_;
+  std::vector<std::pair<Index, double>> switches_;  // row and state, until another word comes
   Index unread_ = 0;
   Index dates_ = 0;
   Index words_ = 0;
@@ -176,8 +131,12 @@ Table read_table(const std::string& path, const TableOptions& options) {
   for (const std::string& word : options.missing) gap_words.push_back(fold(word));
 
   std::vector<Gatherer> gatherers(width);
-  std::vector<Index> summaries;
+  Index first_summary = 0;
   while (reader.next()) {
+    if (reader.is_summary()) {
+      if (first_summary == 0) first_summary = reader.line();
+      continue;
+    }
     if ((table.rows() + 1) * width > kMostCells) {
       refuse("{}: more than {} million cells; keep fewer rows or columns", table.header.source,
              kMostCells / 1'000'000);
@@ -188,23 +147,15 @@ Table read_table(const std::string& path, const TableOptions& options) {
     }
     table.lines.push_back(reader.line());
     for (Index c = 0; c < width; ++c) gatherers[c].take(reader, c, gap_words);
-    if (is_summary(reader.cells())) summaries.push_back(table.rows() - 1);
   }
   if (table.rows() == 0) refuse("{}: the table has no rows of data", table.header.source);
 
-  if (!summaries.empty()) {
-    const bool at_foot = summaries[0] > 0 && summaries[0] + std::ssize(summaries) == table.rows();
-    if (at_foot || gatherers[0].holds_mostly_values()) {
-      table.notes.push_back(fmt::format("totals or other summaries are left out, from line {}",
-                                        table.lines[summaries[0]]));
-      erase_rows(table.lines, summaries);
-    } else {
-      summaries.clear();  // they are ordinary labels, like a load of "min" or "max"
-    }
+  if (first_summary > 0) {
+    table.notes.push_back(
+        fmt::format("totals or other summaries are left out, from line {}", first_summary));
   }
   for (Index c = 0; c < width; ++c) {
-    const bool unnamed_first = c == 0 && table.header.named && reader.header_cells()[0].empty();
-    table.columns.push_back(gatherers[c].finish(summaries, table.header.names[c], unnamed_first));
+    table.columns.push_back(gatherers[c].finish(table.header.names[c]));
   }
   return table;
 }
@@ -220,7 +171,8 @@ std::vector<Index> Table::columns_of(ColumnKind kind) const {
 Index Table::require_numeric(std::string_view name, std::string_view purpose) const {
   const Index c = header.require(name, purpose);
   const Column& column = columns[c];
-  if (column.kind == ColumnKind::kNumeric || 2 * column.missing < rows()) return c;
+  const bool readings = column.kind == ColumnKind::kNumeric || column.kind == ColumnKind::kSwitch;
+  if (readings || 2 * column.missing < rows()) return c;
   const std::string shown = quote(header.names[c]);
   if (column.first_text.empty()) refuse("{}: column {} has no values", header.source, shown);
   refuse("{}:{}: column {} holds {} and other cells that are not numbers", header.source,

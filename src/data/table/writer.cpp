@@ -1,36 +1,63 @@
 #include <csv.h>
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <cmath>
 #include <ostream>
 
-#include "skerry/core/text.hpp"
 #include "skerry/data/table.hpp"
 
 namespace skerry {
+namespace {
 
-void CsvWriter::text(std::string_view cell) {
-  const auto is_special = [&](char letter) {
-    return letter == style_.separator || letter == '"' || letter == '\n' || letter == '\r';
+bool needs_quotes(std::string_view cell, char separator) {
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+  const auto is_special = [separator](char letter) {
+    return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
   };
-  if (std::ranges::any_of(cell, is_special) || trim(cell).size() < cell.size()) {
-    const std::size_t start = row_.size();
-    const std::size_t room = 2 * cell.size() + 2;
-    row_.resize(start + room);
-    row_.resize(start + csv_write(row_.data() + start, room, cell.data(), cell.size()));
-  } else {
-    row_ += cell;
+  return !cell.empty() &&
+         (is_blank(cell.front()) || is_blank(cell.back()) || std::ranges::any_of(cell, is_special));
+}
+
+// Appends the cells, each with a separator after it.
+void append(std::span<const std::string_view> cells, char separator, std::string& text) {
+  const std::size_t start = text.size();
+  std::size_t room = 0;
+  for (const std::string_view cell : cells) room += 2 * cell.size() + 3;
+  text.resize(start + room);
+  char* out = text.data() + start;
+  for (const std::string_view cell : cells) {
+    out = needs_quotes(cell, separator)
+              ? out + csv_write(out, 2 * cell.size() + 2, cell.data(), cell.size())
+              : std::ranges::copy(cell, out).out;
+    *out++ = separator;
   }
+  text.resize(out - text.data());
+}
+
+}  // namespace
+
+void CsvWriter::text(std::string_view cell) { append({&cell, 1}, style_.separator, row_); }
+
+void CsvWriter::spell(std::span<const std::string_view> cells, std::string& text) const {
+  text.clear();
+  append(cells, style_.separator, text);
+  text.pop_back();
+}
+
+void CsvWriter::spelt(std::string_view text) {
+  row_ += text;
   row_ += style_.separator;
 }
 
 void CsvWriter::number(double value) {
   if (!std::isfinite(value)) return text("");
   char digits[32];
-  char* end = fmt::format_to(digits, "{}", value);
+  char* end = fmt::format_to(digits, FMT_COMPILE("{}"), value);
+  const std::string_view cell(digits, end);
+  if (style_.decimal == '.') return spelt(cell);
   std::replace(digits, end, '.', style_.decimal);
-  text({digits, static_cast<std::size_t>(end - digits)});
+  text(cell);
 }
 
 void CsvWriter::end_row() {

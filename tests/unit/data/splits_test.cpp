@@ -12,7 +12,7 @@ namespace {
 
 // Case s has the value s / copies.
 Samples counting(Index count, Index copies = 1) {
-  Samples samples{Matrix(1, count), {}, evenly_spaced(count, count)};
+  Samples samples{Matrix(1, count), {}, indices(count)};
   for (Index s = 0; s < count; ++s) {
     const Index value = s / copies;
     samples.y.push_back(samples.x(0, s) = value);
@@ -29,7 +29,7 @@ TEST(Folds, HoldEachCaseOutOnceAndKeepCopiesTogether) {
       held_out.insert(held_out.end(), fold.held_out.begin(), fold.held_out.end());
     }
     std::ranges::sort(held_out);
-    EXPECT_EQ(held_out, evenly_spaced(2 * count, 2 * count));
+    EXPECT_EQ(held_out, indices(2 * count));
   }
 }
 

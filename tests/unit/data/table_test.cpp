@@ -1,5 +1,6 @@
 #include "skerry/data/table.hpp"
 
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -73,8 +74,9 @@ TEST(Table, OrdinarySavingsReadAlike) {
            "a,b\n$1.50,-$2\n3 \u20AC,\"$4,000.00\"\n",
            ",Inlet,\nday,a,b\n31 Jan 2024,1.5,-2\n1 Feb 2024,3,4000\n",
            "day,a,b\n31.01.2024,1.5,-2\n01.02.2024,3,4000\nTotal,4.5,3998\n",
+           "a,b,day\n1.5,-2,31.01.2024\n3,4000,01.02.2024\n2.25,1999,Mean\n",
            "Date,a,b\n45322,1.5,-2\n45323,3,4000\n",
-           ",a,b\n0,1.5,-2\n1,3,4000\n",
+           "site,a,b\nNorth,1.5,-2\nSouth,3,4000\nTotal,4.5,3998\nMean,2.25,1999\n\n",
            "a,b,note\n1.5,-2,\"two\nlines, or so\"\n3,4000,5\" pipe\n",
        }) {
     std::string numbers;
@@ -97,6 +99,22 @@ TEST(Table, NamesMayBeNumbersOrGapWords) {
   EXPECT_EQ(numbers_of("day,Na\n1/1/24,2\n"), "Na=2");
   EXPECT_EQ(numbers_of("400,402,octane\n1,2,3\n4,5,6\n"), "400=1 4|402=2 5|octane=3 6");
   EXPECT_EQ(numbers_of("0,1,2\n1.5,2,3\n"), "0=1.5|1=2|2=3");
+}
+
+TEST(Table, YearsOrAScaleAboveLabelsAreNames) {
+  EXPECT_EQ(numbers_of("year,2019,2020\nNorth,1,5\nSouth,2,7\n"), "2019=1 2|2020=5 7");
+  EXPECT_EQ(numbers_of("Sales\n,2020,2019\nNorth,1,5\n"), "2020=1|2019=5");
+  EXPECT_EQ(numbers_of("oil,400,402,404,406,408\nA,1,5,2,3,4\n"), "400=1|402=5|404=2|406=3|408=4");
+  EXPECT_EQ(numbers_of("A,2019,2020\nB,2020,2021\n"), "column 2=2019 2020|column 3=2020 2021");
+  EXPECT_EQ(numbers_of("unit,from,to\nA,2019,2020\nB,2001,2021\n"), "from=2019 2001|to=2020 2021");
+}
+
+TEST(Table, OnlyAColumnOfNothingButStatesIsASwitch) {
+  const Table table = table_of("mill,flow,mode\nON,1,on\noff,OFF,auto\nBad,3,off\nTRUE,4,on\n");
+  EXPECT_EQ(table.columns[0].kind, ColumnKind::kSwitch);
+  EXPECT_EQ(fmt::format("{}", fmt::join(table.columns[0].values, " ")), "1 0 nan 1");
+  EXPECT_TRUE(std::isnan(table.columns[1].values[1]));
+  EXPECT_EQ(table.columns[2].kind, ColumnKind::kLabel);
 }
 
 TEST(Table, OneColumnOrOneRow) {
@@ -131,6 +149,10 @@ TEST(Table, TellsKindsOfColumnAndKeepsLineNumbers) {
 
 TEST(Table, SummaryWordsAmongTheRowsAreLabels) {
   EXPECT_EQ(numbers_of("load,x\nmax,1\nhalf,2\nmax,3\n"), "x=1 2 3");
+  EXPECT_EQ(numbers_of("case,x\nbase,1\nmin,2\nmax,3\n"), "x=1 2 3");
+  std::string sorted = "load,x\n";
+  for (int row = 0; row < 1100; ++row) sorted += row < 1050 ? "half,1\n" : "max,2\n";
+  EXPECT_EQ(table_of(sorted + "Total,1150\n").rows(), 1100);
 }
 
 TEST(Table, RefusesWhatReadsTwoWays) {

@@ -80,8 +80,9 @@ TEST_F(ModelFile, DamagedBytesAreRefusedOrHarmless) {
   Index refused = 0;
   for (Index round = 0; round < rounds(); ++round) {
     std::string bytes = sound;
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
       bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.word());
+    }
     if (round % 10 == 0) bytes.resize(random.below(std::ssize(bytes)));
     std::ofstream(path_, std::ios::binary) << bytes;
     if (try_file()) {
