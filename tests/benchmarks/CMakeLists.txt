@@ -5,6 +5,7 @@ find_package(Pagmo)
 if(Pagmo_FOUND)
   add_executable(benchmark_search search.cpp peer.cpp)
   target_link_libraries(benchmark_search PRIVATE skerry_islands skerry_problems Pagmo::pagmo)
+  target_include_directories(benchmark_search PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # libpagmo has its own Eigen, built for plain x86-64. Ours must neither replace its functions nor
   # free its matrices as if they were aligned for wider vectors.
   target_link_options(benchmark_search PRIVATE LINKER:--exclude-libs,ALL)

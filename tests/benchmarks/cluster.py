@@ -1,8 +1,9 @@
 """The figures of docs/clusters.md:  python3 tests/benchmarks/cluster.py [PART...]
 
-The parts are busy, cheap, studies, checkpoints, kills, traffic and start; the default is all.
+PARTS, at the end, names them; the default is all.
 """
 
+import os
 import pathlib
 import random
 import re
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1]))
 from support import program, sleepy  # noqa: E402
@@ -49,6 +51,41 @@ def cheap(skerry):
     for ranks in (1, 2):
         best = min(skerry.runs(flags, ranks=ranks, env=PINNED)[0]["seconds"] for _ in range(3))
         print(f"a quick plugin, 1 island on {ranks} ranks: {best:.3f} s")
+
+
+def exchanges(skerry):
+    """Quick epochs, where the messages weigh most. Two ranks could at best halve the time."""
+    flags = "--problem rastrigin --shift --algorithm tlbo --islands 2 --population 20"
+    for migration in skerry.json("list")["migrations"]:
+        cells = []
+        for dimension, interval in ((30, 1), (30, 10), (1001, 1), (1001, 10)):
+            more = (f"--migration {migration} --dimension {dimension} --interval {interval} "
+                    f"--evaluations {10**8 // dimension}")
+            one, two = (min(skerry.runs(f"{flags} {more}", ranks=ranks, env=PINNED)[0]["seconds"]
+                            for _ in range(2)) for ranks in (1, 2))
+            cells.append(f"D = {dimension}, every {interval}: {one / two:.2f}")
+        print(f"{migration:8}", "; ".join(cells))
+
+
+def files(skerry):
+    """Beside writing and syncing as many bytes."""
+    flags = "run --problem rastrigin --algorithm de --evaluations 400 --quiet --runs"
+    for runs in (30, 100_000):
+        def least(command):
+            return min(wall_time(skerry, command) for _ in range(3))
+
+        writing = least(f"{flags} {runs} --output f.h5 --overwrite") - least(f"{flags} {runs}")
+        content = (skerry.folder / "f.h5").read_bytes()
+        start = time.perf_counter()
+        with open(skerry.folder / f"plain-{runs}", "wb", buffering=0) as plain:
+            plain.write(content)
+            os.fsync(plain.fileno())
+        limit = time.perf_counter() - start
+        print(f"{runs} runs, {len(content) / 1e6:.2f} MB: a plain write {limit * 1e3:.1f} ms; "
+              f"--output adds {writing * 1e3:.0f} ms; the whole of "
+              f"--resume {least('run --resume --output f.h5') * 1e3:.0f} ms, "
+              f"show {least('show f.h5') * 1e3:.0f} ms, "
+              f"merge {least('merge f.h5 --output m.h5 --overwrite') * 1e3:.0f} ms")
 
 
 def studies(skerry):
@@ -142,9 +179,22 @@ def start(skerry):
         times = [wall_time(skerry, f"{flags} {more}", ranks=ranks) for _ in range(11)]
         print(f"{name}: {statistics.median(times) * 1e3:.0f} ms")
 
+    bare = skerry.folder / "bare"
+    subprocess.run(["mpicc", "-x", "c", "-", "-o", bare], check=True, text=True,
+                   input="#include <mpi.h>\nint main() { MPI_Init(0, 0); MPI_Finalize(); }")
+    for name, command in [("the program `true`", ["true"]),
+                          ("mpirun -np 2, of an empty MPI program", ["mpirun", "-np", "2", bare])]:
+        times = timeit.repeat(lambda: subprocess.run(command, env=program.ENVIRONMENT, check=True),
+                              number=1, repeat=11)
+        print(f"{name}: {statistics.median(times) * 1e3:.1f} ms")
+
+
+PARTS = {part.__name__: part for part in (busy, cheap, exchanges, files, studies, checkpoints,
+                                          kills, traffic, start)}
+
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or "busy cheap studies checkpoints kills traffic start".split():
+    for part in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             print(f"\n== {part}", flush=True)
-            globals()[part](program.Skerry(folder))
+            PARTS[part](program.Skerry(folder))

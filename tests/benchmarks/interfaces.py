@@ -1,4 +1,4 @@
-"""Whole searches through the command line and the library, and CMA-ES beside pycma."""
+"""Whole searches through the command line and the library, beside numpy and pycma."""
 
 import importlib.util
 import pathlib
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 
 import numpy as np
 
@@ -19,26 +20,47 @@ def nanoseconds(skerry, flags):
     return {run["problem"]: 1e9 * run["seconds"] / run["evaluations"] for run in runs}
 
 
+def numpy_rastrigin(dimension, rotated):
+    """Nanoseconds a point for the formula alone, on a population of 40 at once."""
+    random = np.random.default_rng(1)
+    x = random.uniform(-5, 5, (40, dimension))
+    rotation = random.normal(size=(dimension, dimension)) / dimension ** 0.5 if rotated else None
+
+    def formula():
+        z = x @ rotation if rotated else x
+        return (z * z + 10 - 10 * np.cos(2 * np.pi * z)).sum(axis=1)
+
+    return 1e9 * min(timeit.repeat(formula, number=3, repeat=20)) / (3 * len(x))
+
+
 def problems(skerry):
     classic = [p["name"] for p in skerry.json("list")["problems"] if ":" not in p["name"]]
-    print("ns an evaluation under DE: least, median, most")
-    for family, names in (("classic", ",".join(classic)), ("BBOB", "bbob")):
-        for dimension in (2, 37, 333):
+    print("ns an evaluation of a whole DE search: least, median, most; numpy's for Rastrigin's "
+          "formula alone, rotated for BBOB")
+    for family, names, sizes in (("classic", ",".join(classic), (2, 37, 333, 10_000)),
+                                 ("BBOB", "bbob", (2, 37, 333))):
+        for dimension in sizes:
             times = nanoseconds(skerry, f"--problem {names} --shift --dimension {dimension} "
                                         f"--algorithm de --evaluations {10**7 // (dimension + 30)}")
             print(f"{family}, D = {dimension}: {min(times.values()):.0f}, "
                   f"{statistics.median(times.values()):.0f}, {max(times.values()):.0f} "
-                  f"({max(times, key=times.get)})")
+                  f"({max(times, key=times.get)}); "
+                  f"numpy {numpy_rastrigin(dimension, family == 'BBOB'):.0f}")
 
 
 def library(skerry):
-    for dimension, evaluations in ((10, 5_000_000), (1001, 200_000)):
-        (ours,) = nanoseconds(skerry, f"--problem sphere --shift --dimension {dimension} "
-                                      f"--algorithm de --evaluations {evaluations}").values()
-        theirs = subprocess.check_output(
-            [program.BUILD / "bin/benchmark_library", str(dimension), str(evaluations)], text=True)
-        print(f"DE on a sphere, D = {dimension}: {ours:.0f} ns built in, "
-              f"{theirs.strip()} ns as a lambda through the library")
+    print("ns an evaluation on a sphere: built in, from the command line / as a lambda, through "
+          "the library")
+    for algorithm in program.algorithms():
+        cells = []
+        for dimension, evaluations in ((7, 1_000_000), (1001, 40_000)):
+            (built_in,) = nanoseconds(
+                skerry, f"--problem sphere --shift --dimension {dimension} "
+                        f"--algorithm {algorithm} --evaluations {evaluations}").values()
+            own = subprocess.check_output([program.BUILD / "bin/benchmark_library", str(dimension),
+                                           str(evaluations), algorithm], text=True)
+            cells.append(f"D = {dimension}: {built_in:5.0f} / {own.strip():5}")
+        print(f"{algorithm:8}", *cells)
 
 
 def pycma(skerry):

@@ -1,14 +1,15 @@
 // The optimisers' own speed, in CPU nanoseconds an evaluation, over whole runs with tracing on.
-//   benchmark_search [teaching|pagmo|catalogue|migrations|bbob [ALGORITHM]]
+//   benchmark_search [teaching|pagmo|sizes|catalogue|conditions|migrations|bbob [ALGORITHM]]
 #include <cmath>
 #include <ctime>
 #include <map>
+#include <numeric>
 
 #include "peer.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/islands/archipelago.hpp"
 #include "skerry/problems/bbob.hpp"
-#include "skerry/problems/classic.hpp"
+#include "support/problems.hpp"
 
 namespace skerry::benchmarks {
 namespace {
@@ -32,10 +33,7 @@ double nanoseconds_each(const std::function<Index()>& run) {
   return fastest;
 }
 
-Problem classic(std::string_view name, Index dimension) {
-  const auto& function = *std::ranges::find(classic_functions(), name, &ClassicFunction::name);
-  return classic_problem(function, dimension, 1, true);
-}
+using testing::classic;
 
 // The papers' 1000, or fewer where a generation is long.
 Index generations_for(Index dimension, Index population = kPopulation) {
@@ -50,10 +48,11 @@ double time_ours(const Recipe& recipe, const Problem& problem, Index generations
   return nanoseconds_each([&plan] { return run_alone(plan).evaluations; });
 }
 
-double time_pagmo(const std::string& algorithm, const Problem& problem, PeerObjective objective) {
-  const Index generations = generations_for(problem.space.dimension());
+double time_pagmo(const std::string& algorithm, const Problem& problem, PeerObjective objective,
+                  Index population = kPopulation) {
+  const Index generations = generations_for(problem.space.dimension(), population);
   return nanoseconds_each(
-      [&] { return run_pagmo(algorithm, problem, objective, kPopulation, generations); });
+      [&] { return run_pagmo(algorithm, problem, objective, population, generations); });
 }
 
 std::string summary(const std::vector<double>& ratios) {
@@ -120,42 +119,119 @@ struct Size {
   Index population;
 };
 
-// As the method runs by default, its islands sharing the population; NaN if they cannot.
+constexpr std::array<Size, 8> kSizes = {
+    {{2, 5}, {2, 40}, {10, 40}, {37, 23}, {101, 333}, {1000, 40}, {10'000, 20}, {13, 5000}}};
+
+// One row of a table over those sizes.
+template <class Cell>
+void print_row(std::string_view name, Cell cell) {
+  fmt::print("{:8}", name);
+  for (const Size size : kSizes) fmt::print("{:>14}", cell(size));
+  fmt::print("\n");
+}
+
+void print_heading(std::string_view title) {
+  fmt::print("\n{}, for D x population\n", title);
+  print_row("", [](Size size) { return fmt::format("{} x {}", size.dimension, size.population); });
+}
+
+// As the method runs by default, its islands sharing the population.
 double time_at(const Method& method, const std::string& update, Size size) {
-  // Pairwise forces and full covariances would take minutes at these sizes.
-  const bool paper = std::ranges::count(parameter_names(method), "update") > 0;
-  if (size.population > 1000 && (method.name == "gsa" || !paper)) return kNaN;
+  const bool quadratic = method.name == "gsa" && size.population > 1000;
   const Recipe recipe = Recipe::of(method.name, {{"update", update, "benchmark"}},
                                    std::max<Index>(2, size.population / method.islands));
-  try {
-    return time_ours(recipe, classic("rastrigin", size.dimension),
-                     generations_for(size.dimension, size.population));
-  } catch (const InputError&) {
-    return kNaN;
+  return time_ours(recipe, classic("rastrigin", size.dimension),
+                   quadratic ? 2 : generations_for(size.dimension, size.population));
+}
+
+// The least that any search could take: the function alone, on points that are already there.
+double time_function(Size size) {
+  const Problem problem = classic("rastrigin", size.dimension);
+  const auto objective = problem.open();
+  const Points x(size.dimension, size.population);
+  std::vector<double> values(size.population);
+  const std::vector<Index> numbers(size.population);
+  const Index generations = generations_for(size.dimension, size.population);
+  return nanoseconds_each([&] {
+    for (Index g = 0; g < generations; ++g)
+      objective->evaluate({x, values.data(), 1, numbers.data()});
+    return generations * size.population;
+  });
+}
+
+void sizes_beside_pagmo(Only only) {
+  print_heading("Rastrigin: our ns (ratio to pagmo's same algorithm)");
+  for (const std::string name : {"de", "pso", "ga", "abc", "cmaes"}) {
+    if (passes_over(only, name)) continue;
+    print_row(name, [&](Size size) -> std::string {
+      if (name == "cmaes" && size.dimension > 100) return "-";  // pagmo would take minutes
+      const double ours = time_at(find_method(name), "batch", size);
+      const double theirs = time_pagmo(name, classic("rastrigin", size.dimension),
+                                       PeerObjective::kItsOwn, size.population);
+      return fmt::format("{:.0f} ({:.0f}x)", ours, theirs / ours);
+    });
   }
 }
 
 void catalogue_beside_de(Only only) {
-  const std::vector<Size> sizes = {{2, 5},     {2, 40},    {10, 40},     {37, 23},
-                                   {101, 333}, {1000, 40}, {10'000, 20}, {13, 5000}};
   for (const std::string update : {"batch", "sequential"}) {
-    fmt::print("\nRastrigin, update={}: ns (times DE's), for D x population\n{:8}", update, "");
-    std::vector<double> de;
-    for (const Size size : sizes) {
-      fmt::print("{:>14}", fmt::format("{} x {}", size.dimension, size.population));
-      de.push_back(time_at(find_method("de"), update, size));
-    }
+    print_heading(fmt::format("Rastrigin, update={}: ns (times DE's)", update));
+    print_row("function", [](Size size) { return fmt::format("{:.0f}", time_function(size)); });
     for (const Method& method : methods()) {
       if (passes_over(only, method.name)) continue;
       if (update != "batch" && std::ranges::count(parameter_names(method), "update") == 0) continue;
-      fmt::print("\n{:8}", method.name);
-      for (std::size_t k = 0; k < sizes.size(); ++k) {
-        const double ns = method.name == "de" ? de[k] : time_at(method, update, sizes[k]);
-        fmt::print("{:>14}", std::isnan(ns) ? "-" : fmt::format("{:.0f} ({:.1f})", ns, ns / de[k]));
-      }
+      print_row(method.name, [&](Size size) {
+        const double ns = time_at(method, update, size);
+        const double de = method.name == "de" ? ns : time_at(find_method("de"), update, size);
+        return fmt::format("{:.0f} ({:.1f})", ns, ns / de);
+      });
     }
-    fmt::print("\n");
   }
+}
+
+// What takes a search off its quickest path, beside the same search without it.
+void conditions(Only only) {
+  constexpr Index kDimension = 11;
+  constexpr Index kGenerations = 20'000;
+  const Problem plain = classic("sphere", kDimension);
+  const auto with_first = [&plain](const Variable& first) {
+    std::vector<Variable> variables = plain.space.variables();
+    variables[0] = first;
+    Problem problem = plain;
+    problem.space = Space(variables);
+    return problem;
+  };
+  Variable integer = testing::between(-100, 100);
+  integer.integer = true;
+  const auto own = [&plain](Index constraints) {
+    return testing::constrained_problem(plain.space, constraints, [=](auto x, double* out) {
+      out[0] = std::transform_reduce(x.begin(), x.end(), x.begin(), 0.0) - 2 * x[3];
+      for (Index c = 1; c <= constraints; ++c) out[c] = 1 + x[c] * x[c + 2];
+    });
+  };
+
+  fmt::print(
+      "\nA sphere at D = {}, far past convergence: ns, then ratios to it (the last to own)\n{:8}",
+      kDimension, "");
+  for (const char* name : {"ns", "at origin", "integer", "fixed", "own", "constrained"})
+    fmt::print("{:>12}", name);
+  for (const Method& method : methods()) {
+    if (passes_over(only, method.name)) continue;
+    const Recipe recipe = Recipe::of(method.name, {}, kPopulation / method.islands);
+    const auto time = [&](const Problem& problem) {
+      return time_ours(recipe, problem, kGenerations);
+    };
+    const double ns = time(plain);
+    const double unconstrained = time(own(0));
+    fmt::print("\n{:8}{:12.0f}", method.name, ns);
+    for (const double ratio :
+         {time(classic("sphere", kDimension, false)) / ns, time(with_first(integer)) / ns,
+          time(with_first(testing::between(1, 1))) / ns, unconstrained / ns,
+          time(own(2)) / unconstrained}) {
+      fmt::print("{:12.2f}", ratio);
+    }
+  }
+  fmt::print("\n");
 }
 
 void migrations(Only only) {
@@ -199,14 +275,17 @@ int main(int argc, char** argv) try {
   using namespace skerry::benchmarks;
   const std::vector<std::pair<Only, void (*)(Only)>> parts = {{"teaching", teaching_beside_pagmo},
                                                               {"pagmo", same_beside_pagmo},
+                                                              {"sizes", sizes_beside_pagmo},
                                                               {"catalogue", catalogue_beside_de},
+                                                              {"conditions", conditions},
                                                               {"migrations", migrations},
                                                               {"bbob", bbob}};
   const Only part = argc > 1 ? argv[1] : "";
   const Only algorithm = argc > 2 ? argv[2] : "";
   if (!algorithm.empty()) skerry::find_method(algorithm);
   if (std::ranges::all_of(parts, [&](const auto& p) { return passes_over(part, p.first); })) {
-    skerry::refuse("choose from teaching, pagmo, catalogue, migrations and bbob");
+    skerry::refuse(
+        "choose from teaching, pagmo, sizes, catalogue, conditions, migrations and bbob");
   }
   for (const auto& [name, run] : parts) {
     if (!passes_over(part, name)) run(algorithm);
