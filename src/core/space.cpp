@@ -39,10 +39,17 @@ double encoded(const Variable& v, double value) {
   return static_cast<double>(std::ranges::find(v.choices, value) - v.choices.begin());
 }
 
+Pack gather(ConstRow x, const Index* coordinates) {
+  return [&]<std::size_t... kLane>(std::index_sequence<kLane...>) {
+    return Pack(Pack::register_type{x(coordinates[kLane])...});
+  }
+  (std::make_index_sequence<kLanes>());
+}
+
 }  // namespace
 
 Space::Space(std::vector<Variable> variables)
-    : variables_(std::move(variables)), limits_(dimension(), 3) {
+    : variables_(std::move(variables)), sources_(padded(dimension())), limits_(dimension(), 3) {
   std::vector<double> lower;
   std::vector<double> upper;
   std::vector<double> grain;
@@ -58,6 +65,7 @@ Space::Space(std::vector<Variable> variables)
     limits_[kWhole](i) = v.integer ? 1.0 : 0.0;
     if (fixed) continue;
     if (v.log_scaled || !v.choices.empty()) coded_.push_back(std::ssize(free_));
+    sources_[i] = std::ssize(free_);
     free_.push_back(i);
     lower.push_back(range.lower);
     upper.push_back(range.upper);
@@ -115,15 +123,21 @@ std::string Space::describe(Index variable) const {
 }
 
 void Space::decode(ConstRow searched, Row point) const {
-  if (std::ssize(free_) < dimension()) {
-    point.copy(limits_[kLower]);
-    for (Index k = 0; k < std::ssize(free_); ++k) point(free_[k]) = searched(k);
+  // Clamping also gives a fixed variable its value, whichever coordinate it read.
+  const auto fill = [point, limits = PointsView(limits_)](auto read) {
+    point.assign([&](Index j) {
+      const Pack x = read(j);
+      const Pack value = xsimd::select(limits[kWhole][j] > Pack(0.0), xsimd::floor(x + 0.5), x);
+      return xsimd::clip(value, limits[kLower][j], limits[kUpper][j]);
+    });
+  };
+  if (std::ssize(free_) == dimension()) {
+    fill([searched](Index j) { return searched[j]; });
+  } else {
+    fill([searched, from = sources_.data()](Index j) {
+      return gather(searched, from + j * kLanes);
+    });
   }
-  const ConstRow x = std::ssize(free_) < dimension() ? ConstRow(point) : searched;
-  point.assign([x, limits = PointsView(limits_)](Index j) {
-    const Pack whole = xsimd::clip(xsimd::floor(x[j] + 0.5), limits[kLower][j], limits[kUpper][j]);
-    return xsimd::select(limits[kWhole][j] > Pack(0.0), whole, x[j]);
-  });
   for (const Index k : coded_) point(free_[k]) = decoded(variables_[free_[k]], searched(k));
 }
 

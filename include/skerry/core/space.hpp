@@ -52,8 +52,9 @@ class Space {
   void check(Index variable);
 
   std::vector<Variable> variables_;
-  std::vector<Index> free_;   // the variable behind each coordinate of the box
-  std::vector<Index> coded_;  // the coordinates that are logarithms or number choices
+  std::vector<Index> free_;     // the variable behind each coordinate of the box
+  std::vector<Index> sources_;  // the coordinate behind each variable
+  std::vector<Index> coded_;    // the coordinates that are logarithms or number choices
   Points limits_;  // rows of every variable's lower bound, upper bound, and 1 if it is an integer
   Box box_;
   bool plain_ = true;
