@@ -1,4 +1,5 @@
 #include "moths.hpp"
+#include "skerry/core/exponential.hpp"
 
 namespace skerry {
 
@@ -30,7 +31,7 @@ void Moths::fields(Archive& archive) {
 void Moths::curl(Row r, double phase) const {
   r.assign([r, phase, b = b_](Index j) {
     const Pack u = 1.0 - (2.0 + phase) * r[j];
-    return xsimd::exp(b * u) * cos_turns(u);
+    return exp_minus(-b * u) * cos_turns(u);
   });
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exponential.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/core/exponential.hpp"
 #include "warp.hpp"
 
 namespace skerry {

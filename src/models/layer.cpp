@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dense.hpp"
-#include "exponential.hpp"
+#include "skerry/core/exponential.hpp"
 
 namespace skerry {
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "../../../src/models/exponential.hpp"
 #include "../../../src/models/warp.hpp"
+#include "skerry/core/exponential.hpp"
 #include "skerry/core/random.hpp"
 
 namespace skerry {

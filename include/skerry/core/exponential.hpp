@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <numbers>
 
 #include "skerry/core/simd.hpp"
 
