@@ -74,7 +74,8 @@ def test_warned_jobs_requeue_themselves_and_end_as_if_unbroken(cluster, skerry, 
 
 def test_a_job_that_gets_nowhere_is_not_requeued(cluster, skerry):
     (skerry.folder / "f.sh").write_text(
-        'cd "$SKERRY_START_DIR"; echo >>calls; [ "$(wc -l <calls)" -lt 4 ] || sleep 600; echo 1')
+        'trap "" USR1; cd "$SKERRY_START_DIR"; echo >>calls\n'
+        '[ "$(wc -l <calls)" -lt 4 ] || sleep 600; echo 1')
     calls = skerry.folder / "calls"
     job = submit(cluster, skerry.folder, "-n1", SCRIPTS / "run.sbatch", "--problem",
                  "command:sh f.sh", *"--dimension 1 --lower 0 --upper 1 --output=my.h5".split())

@@ -24,6 +24,7 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
 }
 
 // SLURM's warning, SIGUSR1, is sent to every process of the job, but is meant for us alone.
+// A program that unblocks it, as dash does, may still die of it; that failure is not logged.
 void set_signals(posix_spawnattr_t& attributes) {
   sigset_t signals;
   sigemptyset(&signals);
