@@ -14,6 +14,7 @@ namespace {
 constexpr Index kMostMixed = 48;
 constexpr Index kMostWarped = 200;
 
+constexpr Index kBaselineCentres = 1024;
 constexpr double kMostActivations = 5e8;  // 4 GB
 
 // The place of the option's value among the names.
@@ -170,6 +171,8 @@ Field choose_candidates(const Settings& settings, const Samples& train, bool ser
   // Where tuning only memorised, the untuned model wins; but the papers' form is kept as it is.
   const bool may_stay_untuned = model != "auto" && untuned.fitness != Fitness::kTraining;
   field.eligible = std::ssize(field.candidates) + static_cast<Index>(may_stay_untuned);
+  // On a large table a full-sized baseline would cost as much as the model.
+  if (train.size() > untuned.exact_cases) untuned.exact_cases = 2 * kBaselineCentres;
   field.candidates.push_back({"untuned", untuned});
   return field;
 }
