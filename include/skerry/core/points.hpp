@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -72,7 +73,10 @@ class PointsView {
   Index stride() const { return stride_; }
   const double* data() const { return data_; }
 
-  ConstRow operator[](Index i) const { return {data_ + i * stride_, dimension_}; }
+  ConstRow operator[](Index i) const {
+    assert(0 <= i && i < size_);
+    return {data_ + i * stride_, dimension_};
+  }
   PointsView slice(Index first, Index count) const {
     return {data_ + first * stride_, dimension_, count};
   }
@@ -97,8 +101,14 @@ class Points {
   double* data() { return data_.data(); }
   const double* data() const { return data_.data(); }
 
-  Row operator[](Index i) { return {data() + i * stride_, dimension_}; }
-  ConstRow operator[](Index i) const { return {data() + i * stride_, dimension_}; }
+  Row operator[](Index i) {
+    assert(0 <= i && i < size_);
+    return {data() + i * stride_, dimension_};
+  }
+  ConstRow operator[](Index i) const {
+    assert(0 <= i && i < size_);
+    return {data() + i * stride_, dimension_};
+  }
   operator PointsView() const { return first(size_); }
   PointsView first(Index count) const { return {data(), dimension_, count}; }
 

@@ -82,7 +82,7 @@ class Wide final : public CmaTactic {
   bool slow_starter() const override { return runs_ <= 1 && first_growth_ == 1.0; }
 
   void restart(const Search& search, Lead& lead, Index funds) override {
-    Cma& cma = search_.cma();
+    Cma& cma = search_.abandon_run();
     const bool first = runs_++ == 0;
     const double growth = lead.score.failed() ? 1.0 : first ? first_growth_ : kWideGrowth;
     const auto wanted = static_cast<Index>(growth * static_cast<double>(cma.size()));
@@ -113,7 +113,7 @@ class Near final : public CmaTactic {
 
   void restart(const Search& search, Lead& lead, Index funds) override {
     constexpr double kChanceOfRoundStart = 0.15;
-    Cma& cma = search_.cma();
+    Cma& cma = search_.abandon_run();
     if (lead.score.failed()) return cma.restart_anywhere(search, kWideSigma, least_size_);
     cma.covariance() = lead.shape;
     if (lead.loose_end > 0.0) {

@@ -2,6 +2,7 @@
 
 #include "skerry/algorithms/parts/cma.hpp"
 #include "skerry/algorithms/parts/coordinate_search.hpp"
+#include "skerry/algorithms/parts/modelled_cma.hpp"
 #include "skerry/algorithms/parts/quadratic_model.hpp"
 #include "skerry/algorithms/parts/quasi_newton.hpp"
 #include "skerry/algorithms/parts/shade.hpp"
@@ -115,6 +116,20 @@ TEST(Cma, KeepsTryingOtherWholeNumbers) {
   const double cells = 19 * cma.sigma() * std::sqrt(cma.covariance().variances()(0));
   EXPECT_GE(cells, 0.2 - 1e-12);
   EXPECT_LT(rig.evaluator.best_score().value, 1e-20);
+}
+
+TEST(ModelledCma, ARunAbandonedInAGenerationLeavesNothingToTheNext) {
+  Rig rig("auto", problem_of(Space::cube(3, -10, 10), sphere_at(5)), 1);
+  ModelledCma search(Cma(3, false, 6, 40), 3, 1, 1e9);
+  search.abandon_run().restart(rig.search.box, *Point(std::vector(3, 5.0)), 0.01, 40);
+  for (Index round = 0; round < 5; ++round) search.advance(rig.search);
+  ASSERT_FALSE(search.between_generations());
+
+  search.abandon_run().restart(rig.search.box, *Point(std::vector(3, -5.0)), 0.001, 6);
+  search.advance(rig.search);
+
+  ASSERT_EQ(search.trials().size(), 1);
+  EXPECT_NEAR(search.trials().x[0](0), -5.0, 0.2);
 }
 
 TEST(Matrix, SolvesAndMultipliesAtEverySize) {

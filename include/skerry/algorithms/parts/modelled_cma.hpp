@@ -14,7 +14,11 @@ class ModelledCma final : public Searcher {
   // `work` is in multiply-adds. Trials come at least `least_batch` at a time.
   ModelledCma(Cma cma, Index dimension, Index least_batch, double work);
 
-  // Restart the run through this; the model follows.
+  // Drops any generation under way. Restart the run through the result; the model follows.
+  Cma& abandon_run() {
+    known_ = 0;
+    return cma_;
+  }
   Cma& cma() { return cma_; }
   const Cma& cma() const { return cma_; }
 
