@@ -25,12 +25,16 @@ Index Archive::count(Index items, std::size_t least_bytes_each) {
   return items;
 }
 
+bool Archive::comes_next(std::string_view name) const {
+  return in_.starts_with(name) && in_.substr(name.size()).starts_with('=');
+}
+
 void Archive::label(std::string_view name) {
   if (!loading()) {
     out_->append(name).push_back('=');
     return;
   }
-  if (!in_.starts_with(name) || !in_.substr(name.size()).starts_with('=')) {
+  if (!comes_next(name)) {
     refuse("saved state lacks the field \"{}\"", name);
   }
   in_.remove_prefix(name.size() + 1);

@@ -32,6 +32,12 @@ class Archive {
     transfer(value);
   }
 
+  // A field that was added after a release. Loading older state leaves its value as it is.
+  template <class T>
+  void optional(std::string_view name, T& value) {
+    if (!loading() || comes_next(name)) (*this)(name, value);
+  }
+
   // Raw memory whose size both sides already agree on.
   void raw(void* data, std::size_t bytes);
 
@@ -41,6 +47,7 @@ class Archive {
  private:
   Archive(Bytes* out, std::string_view in) : out_(out), in_(in) {}
 
+  bool comes_next(std::string_view name) const;
   void label(std::string_view name);
 
   template <class T>

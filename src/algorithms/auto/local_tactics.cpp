@@ -13,13 +13,14 @@ constexpr double kLocalStep = 0.02;
 constexpr double kRidge = 1e-6;
 constexpr double kShakeChance = 0.15;
 constexpr double kChanceOfAnother = 0.4;
+constexpr double kHamperedShare = 0.1;
 constexpr double kSeparableBoost = 200.0;
 
 // Descends from the best point so far, then from random points.
 class Descent : public Tactic {
  public:
-  explicit Descent(const Search& search)
-      : search_(search.evaluator.problem()), start_(search.dimension()) {}
+  Descent(const Search& search, QuasiNewton::Starts starts)
+      : search_(search.evaluator.problem(), starts), start_(search.dimension()) {}
 
   Searcher& searcher() override { return search_; }
   bool follows_lead() const override { return false; }
@@ -30,6 +31,8 @@ class Descent : public Tactic {
     search_.restart(search.box, x, kFirstStep, QuasiNewton::Integers::kMoved);
     search_.set_patience(log_uniform(search.random, 3.0, 60.0));
   }
+
+  double promise() const override { return search_.hampered() ? kHamperedShare : 1.0; }
 
   bool should_end(Index cost, const Lead& /*lead*/) const override {
     const Index n = (*start_).dimension();
@@ -63,7 +66,7 @@ class Descent : public Tactic {
 // Descends from the lead after disturbing it: basin hopping.
 class Hop final : public Descent {
  public:
-  using Descent::Descent;
+  explicit Hop(const Search& search) : Descent(search, QuasiNewton::Starts::kNearAnOptimum) {}
 
   bool polishing() const override { return polishing_; }
 
@@ -164,7 +167,7 @@ class Axes final : public Tactic {
 }  // namespace
 
 std::unique_ptr<Tactic> make_descent(const Search& search) {
-  return std::make_unique<Descent>(search);
+  return std::make_unique<Descent>(search, QuasiNewton::Starts::kAnywhere);
 }
 std::unique_ptr<Tactic> make_hop(const Search& search) { return std::make_unique<Hop>(search); }
 std::unique_ptr<Tactic> make_axes(const Search& search) { return std::make_unique<Axes>(search); }

@@ -11,6 +11,9 @@ constexpr double kLongestStep = 0.5;
 constexpr double kShortestStep = 1e-10;
 constexpr double kForwardStep = 1e-9;
 constexpr double kCentralStep = 3e-8;
+constexpr double kWideStep = 3e-3;
+constexpr double kNarrowing = 0.1;
+constexpr double kSlightSlope = 1e-4;  // as a share of the steepest
 constexpr double kFar = 1.25;  // the ratio between two step lengths that is worth another try
 constexpr double kGainMemory = 0.3;
 
@@ -24,7 +27,7 @@ void snap(const Box& box, ConstRow x, Row snapped) {
 
 }  // namespace
 
-QuasiNewton::QuasiNewton(const Problem& problem)
+QuasiNewton::QuasiNewton(const Problem& problem, Starts starts)
     : x_(problem.space.box().dimension()), local_(problem), best_outputs_(local_.outputs) {
   const Box& box = problem.space.box();
   const Index n = box.dimension();
@@ -33,6 +36,7 @@ QuasiNewton::QuasiNewton(const Problem& problem)
   std::stable_partition(coordinates_.begin(), coordinates_.end(),
                         [&box](Index k) { return box.grain()(k) == 0.0; });
   continuous_ = std::ranges::count(box.grain().coordinates(), 0.0);
+  suspicious_ = starts == Starts::kAnywhere ? continuous_ / 2 + 1 : std::max<Index>(1, continuous_);
   most_probed_ = std::clamp<Index>((1 << 16) / n, 1, n);
   h_ = InverseHessian(n);
   step_ = old_slope_ = scratch_ = x_;
@@ -46,6 +50,7 @@ void QuasiNewton::restart(const Box& box, ConstRow x, double first_step, Integer
   phase_ = Phase::kStart;
   run_ = {};
   run_.stride = first_step;
+  rounding_.probe = 0.0;
   begin_stage(integers == Integers::kMoved ? box.dimension() : continuous_);
 }
 
@@ -67,6 +72,7 @@ void QuasiNewton::ask(const Search& search) {
   trials_.resize(1);
   if (phase_ == Phase::kLine) return place_on_line(search.box, line_.t, trials_.x[0]);
   trials_.x[0].copy(*x_);
+  if (phase_ == Phase::kLevelGround) cross_level_ground(search.box, trials_.x[0]);
 }
 
 std::span<double> QuasiNewton::outputs_of(Index trial) {
@@ -85,6 +91,7 @@ void QuasiNewton::tell(const Search& search) {
   for (Index i = 0; i < trials_.size(); ++i) outputs_of(i)[0] = trials_.f[i].value;
   if (phase_ == Phase::kSlopes) return read_probes(search.box);
   if (phase_ == Phase::kLine) return judge_try(search.box);
+  if (phase_ == Phase::kLevelGround) return judge_level_ground(search.box);
   run_.score = trials_.f[0];
   std::ranges::copy(outputs_of(0), local_.outputs.begin());
   phase_ = usable(0) && run_.varied > 0 ? Phase::kSlopes : Phase::kFinished;
@@ -96,7 +103,7 @@ void QuasiNewton::ask_probes(const Box& box) {
   for (Index i = 0; i < trials_.size(); ++i) {
     const Index k = coordinates_[run_.probed + i / run_.probes];
     const double x = (*x_)(k);
-    const double share = run_.probes == 1 ? kForwardStep : kCentralStep;
+    const double share = std::max(rounding_.probe, run_.probes == 1 ? kForwardStep : kCentralStep);
     const double h = std::max({share * box.width()(k), 1e-13 * std::abs(x), box.grain()(k)});
     const bool down = run_.probes == 1 ? x + h > box.upper()(k) : i % 2 == 1;
     trials_.x[i].copy(*x_);
@@ -119,7 +126,36 @@ void QuasiNewton::read_probes(const Box& box) {
   }
   if (run_.probed < run_.varied) return;
   run_.probed = 0;
+  if (run_.iterations == 0 && rounding_.probe == 0.0) {
+    rounding_.found = 0;
+    if (level_coordinates() >= suspicious_) {
+      phase_ = Phase::kLevelGround;
+      return;
+    }
+  }
   begin_line(box);
+}
+
+Index QuasiNewton::level_coordinates() const {
+  return std::count_if(coordinates_.begin(), coordinates_.begin() + continuous_,
+                       [this](Index k) { return local_.slopes[0](k) == 0.0; });
+}
+
+// One wide step in all of them at once changes little if they simply have little effect.
+void QuasiNewton::cross_level_ground(const Box& box, Row x) const {
+  for (const Index k : std::span(coordinates_).first(continuous_)) {
+    if (local_.slopes[0](k) != 0.0) continue;
+    const double h = kWideStep * box.width()(k);
+    x(k) += x(k) + h > box.upper()(k) ? -h : h;
+  }
+}
+
+void QuasiNewton::judge_level_ground(const Box& box) {
+  const double hidden = std::abs(outputs_of(0)[0] - local_.outputs[0]) / kWideStep;
+  if (!usable(0) || hidden <= kSlightSlope * largest_magnitude(local_.slopes[0]))
+    return begin_line(box);
+  rounding_ = {1, kWideStep};
+  phase_ = hampered() ? Phase::kFinished : Phase::kSlopes;
 }
 
 void QuasiNewton::begin_line(const Box& box) {
@@ -162,9 +198,8 @@ void QuasiNewton::judge_try(const Box& box) {
   const double expected = -line_.slope * line_.t;
   const double bend = merit - line_.merit + expected;
   const double ratio = !std::isfinite(bend) ? 0.3 : bend > 0.0 ? 0.5 * expected / bend : kInfinity;
-  const bool constrained = best_outputs_.size() > 1;
-  const bool grow = ratio > kFar && !constrained && line_.t * largest_magnitude(*step_) < 1e3;
-  const bool trim = ratio < 1.0 / kFar && line_.tries == 0 && !constrained;
+  const bool grow = ratio > kFar && !constrained() && line_.t * largest_magnitude(*step_) < 1e3;
+  const bool trim = ratio < 1.0 / kFar && line_.tries == 0 && !constrained();
   const bool again = line_.best_t == 0.0 || (better && (grow || trim));
   if (again && ++line_.tries < kMostTries) {
     line_.t *= std::clamp(ratio, 0.1, 4.0);
@@ -196,11 +231,15 @@ void QuasiNewton::move(const Box& box) {
   if (run_.idle >= 2) next_stage();
 }
 
-// Forward differences cost half as much, so central ones wait until those fail.
+// Forward differences cost half as much, so central ones wait until those fail. Wide ones then
+// narrow, for as long as they see a slope.
 void QuasiNewton::next_stage() {
   run_.idle = run_.stepped = 0;
   if (run_.varied > continuous_) {
     begin_stage(continuous_);
+  } else if (run_.probes == 2 && rounding_.probe > kCentralStep && run_.iterations > 0 &&
+             level_coordinates() < continuous_) {
+    rounding_.probe *= kNarrowing;
   } else {
     ++run_.probes;
   }
@@ -219,6 +258,7 @@ void QuasiNewton::fields(Archive& archive) {
   archive("best_outputs", best_outputs_);
   archive("trials", trials_);
   archive("outputs", outputs_);
+  archive.optional("rounding", rounding_);
 }
 
 }  // namespace skerry

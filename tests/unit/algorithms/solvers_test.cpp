@@ -195,6 +195,23 @@ TEST(QuasiNewton, FirstStepByHand) {
   EXPECT_NEAR(search.trials().x[0](0), 3.0, 1e-5);  // the parabola's lowest point
 }
 
+TEST(QuasiNewton, TellsVariablesWithLittleEffectFromRounding) {
+  const auto descend = [](const Function& f) {
+    Rig rig("auto", problem_of(Space::cube(9, -10, 10), f), 1);
+    QuasiNewton search(rig.problem);
+    search.restart(rig.search.box, *Point(9), 0.1, QuasiNewton::Integers::kHeld);
+    while (!search.finished()) search.advance(rig.search);
+    return std::tuple(search.hampered(), rig.evaluator.best_score().value < 1e-8,
+                      rig.evaluator.evaluations() == 1 + 9 + 1);
+  };
+  const std::tuple solved(false, true, false);
+  EXPECT_EQ(descend([](Coordinates x) { return valley(x.first(3)); }), solved);
+  EXPECT_EQ(descend([](Coordinates x) { return valley(x.first(3)) + 1e-11 * valley(x.last(5)); }),
+            solved);
+  EXPECT_EQ(descend([](Coordinates x) { return std::round(1e3 * valley(x)); }),
+            std::tuple(true, false, true));
+}
+
 TEST(CoordinateSearch, SolvesASeparableFunctionWithManyOptima) {
   Rig rig("auto", classic("rastrigin", 10), 1);
   rig.algorithm->start(rig.search);

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
+#include <set>
 
+#include "skerry/core/errors.hpp"
 #include "skerry/problems/bbob.hpp"
 #include "support/hard_problems.hpp"
 #include "support/plans.hpp"
@@ -64,6 +66,35 @@ TEST(Auto, SolvesProblemsUnlikeBbob) {
       EXPECT_EQ(solve("auto", problem, limits, seed).stopped, "target") << name;
     }
   }
+}
+
+TEST(Auto, DescendsUnderConstraintsThatArePrintedToSixDigits) {
+  const auto [name, exact, target] = welded_beam();
+  const std::shared_ptr<Objective> beam = exact.open();
+  Problem printed = exact;
+  printed.open = [beam] {
+    return point_by_point([beam](auto x, auto outputs) {
+      const Index number = 0;
+      beam->evaluate({*Point(x), outputs.data(), std::ssize(outputs), &number});
+      for (double& y : outputs) y = parse_number(fmt::format("{:g}", y)).value_or(kNaN);
+    });
+  };
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const RunRecord record = solve("auto", printed, evaluations(300), seed);
+    EXPECT_TRUE(record.feasible());
+    EXPECT_LT(record.best, 1.001 * target);
+  }
+}
+
+TEST(Auto, SpendsLittleOnProbesThatRoundingHides) {
+  std::set<std::vector<double>> seen;
+  const Function deck = [&seen](Coordinates x) {
+    std::vector<double> read;
+    for (const double coordinate : x) read.push_back(std::round(1e3 * coordinate) / 1e3);
+    return valley(*seen.insert(read).first);
+  };
+  solve("auto", problem_of(Space::cube(12, -10, 10), deck), evaluations(300));
+  EXPECT_GT(seen.size(), 260);
 }
 
 TEST(Auto, NeverTriesTheCentreOfTheBox) {

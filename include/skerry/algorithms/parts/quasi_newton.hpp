@@ -12,8 +12,11 @@ class QuasiNewton final : public Searcher {
   // Whole-number coordinates may move in a first stage, until rounding spoils the steps.
   enum class Integers { kHeld, kMoved };
 
+  // Beside an optimum, most coordinates look level even if the function does not round.
+  enum class Starts { kAnywhere, kNearAnOptimum };
+
   QuasiNewton() = default;
-  explicit QuasiNewton(const Problem& problem);
+  explicit QuasiNewton(const Problem& problem, Starts starts = Starts::kAnywhere);
 
   // The first step has about this length in the unit box.
   void restart(const Box& box, ConstRow x, double first_step, Integers integers);
@@ -28,6 +31,9 @@ class QuasiNewton final : public Searcher {
   bool finished() const override { return phase_ == Phase::kFinished; }
   bool outclassed_by(Score rival) const override;
 
+  // Whether the latest run gave up on a function that rounds. Coarse slopes crawl along valleys
+  // that other searches follow better, so they are only worth having under constraints.
+  bool hampered() const { return rounding_.found != 0 && !constrained(); }
   const InverseHessian& inverse_hessian() const { return h_; }
   // The length of the recent steps, in the unit box.
   double stride() const { return run_.stride; }
@@ -35,7 +41,7 @@ class QuasiNewton final : public Searcher {
   void fields(Archive& archive) override;
 
  private:
-  enum class Phase : Index { kStart, kSlopes, kLine, kFinished };
+  enum class Phase : Index { kStart, kSlopes, kLine, kFinished, kLevelGround };
 
   struct Run {
     Score score;
@@ -60,10 +66,20 @@ class QuasiNewton final : public Searcher {
     Score best_score;
   };
 
+  // Simulators round what they read and print, and then fine probes see level ground.
+  struct Rounding {
+    Index found = 0;     // 1 if a wide step showed the level ground to be false
+    double probe = 0.0;  // as a share of the width; 0 while the probes are fine
+  };
+
   std::span<double> outputs_of(Index trial);
+  bool constrained() const { return local_.outputs.size() > 1; }
   bool usable(Index trial);
   void ask_probes(const Box& box);
   void read_probes(const Box& box);
+  Index level_coordinates() const;
+  void cross_level_ground(const Box& box, Row x) const;
+  void judge_level_ground(const Box& box);
   void begin_line(const Box& box);
   void place_on_line(const Box& box, double t, Row x) const;
   void judge_try(const Box& box);
@@ -73,11 +89,13 @@ class QuasiNewton final : public Searcher {
 
   std::vector<Index> coordinates_;  // the continuous ones first
   Index continuous_ = 0;
+  Index suspicious_ = 0;   // this many level coordinates suggest rounding
   Index most_probed_ = 0;  // coordinates in one batch
 
   Phase phase_ = Phase::kFinished;
   Run run_;
   Line line_;
+  Rounding rounding_;
   Point x_;
   Linearisation local_;
   InverseHessian h_;
