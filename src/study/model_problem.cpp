@@ -182,7 +182,9 @@ void declare_model_variables(Settings& settings, const std::vector<std::string>&
   if (std::ranges::none_of(problems, is_model_problem)) {
     for (const Option& option : model_problem_options()) {
       if (settings.has(option.name)) {
-        refuse("{} applies only to model: problems", settings.where(option.name));
+        refuse(
+            "{} applies only to model: problems{}", settings.where(option.name),
+            option.name == "fix" ? "; to hold a variable, give it a `value` or equal bounds" : "");
       }
     }
     return;

@@ -89,7 +89,7 @@ Starts::File Starts::read_csv(const std::string& path, const TableOptions& optio
 Starts::File Starts::read_results(const std::string& path) {
   ResultsReader results(path);
   const std::vector<Variable> variables =
-      declared_variables(Settings::from_toml(study_options(), results.study().toml, path));
+      declared_variables(read_study(results.study().toml, path));
   File file{{path, {}, !variables.empty()}, {}};
   for (const Variable& variable : variables) file.header.names.push_back(variable.name);
   while (const auto run = results.next(false)) {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # tests/benchmarks/run.sh [PART...]: the figures of the manual; docs/performance.md names the parts.
-# `models` needs its public data sets in SKERRY_SHARED_DIR, and pycma is timed if Python has it.
+# `models` adds accuracy if its public data sets are in SKERRY_SHARED_DIR, and pycma is timed if Python has it.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -19,10 +19,11 @@ for part; do
     objectives) "$build/bin/benchmark_objectives" ;;
     tables) "$build/bin/benchmark_table" ;;
     models)
+        "$python" tests/benchmarks/model_speed.py
         if [[ -n ${SKERRY_SHARED_DIR:-} ]]; then
             "$python" tests/benchmarks/soft_sensors.py
         else
-            echo "Skipped: SKERRY_SHARED_DIR is not set."
+            echo "Accuracy is skipped: SKERRY_SHARED_DIR is not set."
         fi
         ;;
     cluster) "$python" tests/benchmarks/cluster.py ;;

@@ -153,8 +153,9 @@ double time_function(Size size) {
   const std::vector<Index> numbers(size.population);
   const Index generations = generations_for(size.dimension, size.population);
   return nanoseconds_each([&] {
-    for (Index g = 0; g < generations; ++g)
+    for (Index g = 0; g < generations; ++g) {
       objective->evaluate({x, values.data(), 1, numbers.data()});
+    }
     return generations * size.population;
   });
 }
@@ -213,8 +214,9 @@ void conditions(Only only) {
   fmt::print(
       "\nA sphere at D = {}, far past convergence: ns, then ratios to it (the last to own)\n{:8}",
       kDimension, "");
-  for (const char* name : {"ns", "at origin", "integer", "fixed", "own", "constrained"})
+  for (const char* name : {"ns", "at origin", "integer", "fixed", "own", "constrained"}) {
     fmt::print("{:>12}", name);
+  }
   for (const Method& method : methods()) {
     if (passes_over(only, method.name)) continue;
     const Recipe recipe = Recipe::of(method.name, {}, kPopulation / method.islands);
