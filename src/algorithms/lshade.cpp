@@ -33,6 +33,7 @@ class Lshade final : public Algorithm {
   }
 
   void step(const Search& search) override {
+    if (search.lost()) return start(search);
     const double size = shrunk_size(first_size_, kFinalPopulation, search.schedule.progress);
     shade_.shrink(search, std::lround(size));
     shade_.breed(search);

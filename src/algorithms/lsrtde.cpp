@@ -39,6 +39,7 @@ class Lsrtde final : public Algorithm {
   }
 
   void step(const Search& search) override {
+    if (search.lost()) return start(search);
     const double size = shrunk_size(first_size_, kFinalPopulation, search.schedule.progress);
     const Index n = std::min(search.population.size(), static_cast<Index>(size));
     if (newest_.size() == 0) {

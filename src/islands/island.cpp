@@ -94,8 +94,20 @@ void Island::step() {
       plan_.limits.seconds < kInfinity || route_.replays() ? time_used() : 0.0;
   if (!time) return;
   update_schedule(*time);
-  algorithm_->step(search_);
+  if (search_.lost() && plan_.layout.role(index_).traits.dealable) {
+    scatter();
+  } else {
+    algorithm_->step(search_);
+  }
   if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
+}
+
+// Failed members would only gather round one of themselves, and never find where the objective
+// works.
+void Island::scatter() {
+  search_.box.sample(random_, population_.x);
+  search_.evaluate(population_);
+  for (Index i = 0; i < population_.size(); ++i) algorithm_->on_arrival(search_, i);
 }
 
 bool Island::out_of_time() const {

@@ -11,8 +11,9 @@ struct Traits {
   Index population = 40;  // unless the user gives one
   Index least_population = 2;
   Index interval = 10;  // generations between exchanges, unless the user gives one
-  // Whether members may be dealt out afresh (`shuffle`, `group`): the population keeps its size,
-  // and is the algorithm's state rather than a sample from it.
+  // Whether members may be dealt out afresh (`shuffle`, `group`), or drawn afresh while every point
+  // has failed: the population keeps its size, and is the algorithm's state rather than a sample
+  // from it.
   bool dealable = true;
   // For refusing sizes beyond memory: points held for each member, and other bytes held.
   double points_per_member = 4.0;

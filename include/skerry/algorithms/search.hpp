@@ -48,6 +48,11 @@ struct Search {
 
   Index dimension() const { return box.dimension(); }
 
+  // Whether no point has worked yet, here or among the migrants, so that there is nothing to go by.
+  bool lost() const {
+    return evaluator.best_score().failed() && population.f[population.best()].failed();
+  }
+
   // Scores the first `count` members. When the budget runs out the rest fail, and the step should
   // simply finish as it would after any failure.
   void evaluate(Population& members, Index count) const {

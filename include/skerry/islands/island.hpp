@@ -56,6 +56,7 @@ class Island {
 
  private:
   Population evaluate_starting_points();
+  void scatter();
   bool reached_a_count_or_target() const;
   std::optional<double> time_used();
   void update_schedule(double time_used);

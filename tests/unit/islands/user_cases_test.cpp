@@ -24,6 +24,15 @@ TEST_P(UserCase, SolvesAProblemThatFailsInHalfTheBox) {
   EXPECT_LT(record.failed, kBudget / 3);  // so failed members did not linger
 }
 
+TEST_P(UserCase, FindsTheHundredthOfTheBoxThatWorks) {
+  const Problem problem = problem_of(Space::cube(6, -10, 10), [](Coordinates x) {
+    return std::max(std::abs(x[0] - 3), std::abs(x[1] - 3)) < 1 ? sphere_at(3)(x) : kNaN;
+  });
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    EXPECT_TRUE(solve(GetParam(), problem, evaluations(1000), seed).feasible()) << seed;
+  }
+}
+
 TEST_P(UserCase, HoldsAVariableWithEqualBoundsExactly) {
   Index moved = 0;
   const Space space({between(-5, 5), between(2, 2), between(-5, 5)});
