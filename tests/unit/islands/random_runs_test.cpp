@@ -17,12 +17,13 @@ auto one_of(Random& random, const Items& items) {
 }
 
 Space any_space(Random& random) {
-  std::vector variables(one_of(random, std::array{1, 2, 3, 5, 8, 9, 17}), between(1, 9));
+  std::vector variables(one_of(random, std::array{1, 2, 3, 5, 8, 9, 17, 25, 101}), between(1, 9));
   const bool mixed = random.coin();
   for (Variable& v : variables) {
     v.integer = mixed && random.below(3) == 0;
     v.log_scaled = mixed && random.below(5) == 0;
     if (mixed && random.below(6) == 0) v.upper = v.lower;
+    if (mixed && random.below(9) == 0) v.choices = {8, 2, 3};
   }
   return Space(variables);
 }
@@ -32,11 +33,12 @@ Function any_function(Random& random) {
   const double ripple = one_of(random, std::array{0.0, 1.0, 30.0});
   const double terrace = one_of(random, std::array{0.0, 0.0, 1e-5, 3.0});
   const double failing_above = one_of(random, std::array{9.0, 9.0, 4.0});
+  const double scale = one_of(random, std::array{1.0, 1.0, 1e-250, 1e250});
   return [=](Coordinates x) {
     double f = sphere_at(3.7)(x);
     for (const double coordinate : x) f += ripple * std::abs(std::sin(7 * coordinate + x[0]));
     if (x.back() > failing_above) return kNaN;
-    return terrace > 0.0 ? terrace * std::round(f / terrace) : f;
+    return scale * (terrace > 0.0 ? terrace * std::round(f / terrace) : f);
   };
 }
 
@@ -47,7 +49,13 @@ Recipe any_recipe(Random& random) {
   recipe.islands = 1 + random.below(5);
   recipe.interval = 1 + random.below(12);
   if (random.coin()) recipe.parts[0].population = one_of(random, std::array{4, 7, 33, 200});
-  if (random.coin()) recipe.migration = static_cast<Migration>(random.below(4));
+  const Index migrations = lay_out(recipe, 1).roles[0].traits.dealable ? 6 : 4;
+  if (random.coin()) {
+    recipe.migration = static_cast<Migration>(random.below(migrations));
+  } else if (random.coin()) {
+    recipe.parts.push_back(recipe_of(one_of(random, recipes)).parts[0]);
+    recipe.islands = 4;
+  }
   return recipe;
 }
 
@@ -64,6 +72,17 @@ TEST(RandomRuns, KeepTheBudgetTheBoxAndTheirBitsOverAResume) {
       out[0] = f(x);
       for (Index c = 1; c <= constraints; ++c) out[c] = 4.5 - x[c % space.dimension()];
     });
+    if (constraints > 0 && random.coin()) {
+      --problem.inequalities;
+      ++problem.equalities;
+    }
+    problem.maximize = random.below(8) == 0;
+    problem.starts = Points(space.dimension(), random.coin() ? 0 : random.below(7));
+    for (Index i = 0; i < problem.starts.size(); ++i) {
+      Point searched(space.box().dimension());
+      space.box().sample(random, *searched);
+      space.decode(*searched, problem.starts[i]);
+    }
     problem.noisy = random.below(8) == 0;
     const Index budget = 1 + random.below(one_of(random, std::array{100, 2000, 12'000}));
     const RunPlan plan = plan_of(any_recipe(random), problem, evaluations(budget), trial);
