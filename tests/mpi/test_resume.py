@@ -126,11 +126,12 @@ def test_a_time_limit_and_the_best_point_carry_over_a_resume(skerry, slow_proble
     await_evaluations(skerry.folder, 130)
     (before,) = json.loads(stop(job, signal.SIGTERM).stdout)["runs"]
 
-    (after,) = skerry.runs(f"{flags} --resume", env=LOGGED)
+    (after,) = skerry.runs(f"{flags} --resume", env={"SLEEPY_LOG": "resumed"})
 
-    calls = len(sleepy.read_log(skerry.folder / "log"))
+    calls = len(sleepy.read_log(skerry.folder / "resumed"))
     assert after["best"] <= before["best"]
-    assert calls - 12 <= after["evaluations"] <= calls <= 300 + 40 + 12
+    assert before["evaluations"] >= 130 - 12
+    assert before["evaluations"] + calls == after["evaluations"] <= 300 + 40
 
 
 @pytest.mark.parametrize("islands", [1, 3])

@@ -152,8 +152,9 @@ void QuasiNewton::cross_level_ground(const Box& box, Row x) const {
 
 void QuasiNewton::judge_level_ground(const Box& box) {
   const double hidden = std::abs(outputs_of(0)[0] - local_.outputs[0]) / kWideStep;
-  if (!usable(0) || hidden <= kSlightSlope * largest_magnitude(local_.slopes[0]))
+  if (!usable(0) || hidden <= kSlightSlope * largest_magnitude(local_.slopes[0])) {
     return begin_line(box);
+  }
   rounding_ = {1, kWideStep};
   phase_ = hampered() ? Phase::kFinished : Phase::kSlopes;
 }
