@@ -150,4 +150,4 @@ def test_manual_works_as_written(tmp_path):
     valley, beam, restarted, bowl = bests
     assert valley < 1e-4 and bowl < 1e-8
     assert (tmp_path / "best/1/report.txt").read_text().startswith(f"area {beam:g}")
-    assert 600 <= restarted <= beam < 630  # 12 wide and 50 high
+    assert 599.998 <= restarted <= beam < 601  # 12 wide and 50 high; awk prints six digits
