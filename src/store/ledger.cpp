@@ -56,7 +56,22 @@ void Ledger::import(ResultsReader& results) {
 
 void Ledger::add(std::string_view entries) {
   journal_.write(end_, entries);
-  while (!entries.empty()) index(pop_entry(entries));
+  Bytes amended;
+  while (!entries.empty()) {
+    const Entry entry = pop_entry(entries);
+    if (entry.kind == Kind::kFinished) amended += with_logged_best(entry);
+    index(entry);
+  }
+  if (!amended.empty()) add(amended);
+}
+
+// A run resumed by another build or processor may take another path, and miss the best point that
+// it had already found. Empty if it did not.
+Bytes Ledger::with_logged_best(const Entry& finished) const {
+  const auto open = open_.find(finished.run);
+  if (open == open_.end()) return {};
+  auto record = from_bytes<RunRecord>(finished.payload);
+  return open->second.offer_best(record) ? entry_of(Kind::kFinished, finished.run, 0, record) : "";
 }
 
 void Ledger::index(const Entry& entry) {
@@ -70,8 +85,8 @@ void Ledger::index(const Entry& entry) {
     if (first_failure_.empty()) first_failure_ = entry.payload;
   } else if (entry.kind == Kind::kFinished || entry.kind == Kind::kTask) {
     finished_.resize(std::max(std::ssize(finished_), entry.run + 1));
+    finished_count_ += finished(entry.run) ? 0 : 1;
     finished_[entry.run] = extent;
-    ++finished_count_;
     kept_bytes_ += extent.length;
     open_.erase(entry.run);
   } else {

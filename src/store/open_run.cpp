@@ -97,11 +97,16 @@ void OpenRun::bring_up_to_date(RunRecord& record) const {
   record.evaluations += evaluations_since_;
   record.failed += failures_since_;
   record.seconds = std::max(record.seconds, seconds_);
-  if (!logged_beats(record.best, record.violation)) return;
+  offer_best(record);
+}
+
+bool OpenRun::offer_best(RunRecord& record) const {
+  if (!logged_beats(record.best, record.violation)) return false;
   record.best = best_logged_->outputs[0];
   record.violation = best_logged_->violation;
   record.x = best_logged_->x;
   record.constraints.assign(best_logged_->outputs.begin() + 1, best_logged_->outputs.end());
+  return true;
 }
 
 std::vector<Extent> OpenRun::entries() const {

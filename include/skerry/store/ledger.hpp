@@ -56,6 +56,7 @@ class Ledger {
   Ledger() = default;
   // Takes note of the entry at the journal's end.
   void index(const Entry& entry);
+  Bytes with_logged_best(const Entry& finished) const;
   Bytes read(Extent extent) const { return journal_.read(extent.offset, extent.length); }
   std::vector<LoggedEvaluation> evaluations(Index run) const;
 

@@ -38,6 +38,8 @@ class OpenRun {
   Extent snapshot() const { return snapshot_; }
   // Adds what was journalled since to the snapshot's record.
   void bring_up_to_date(RunRecord& record) const;
+  // Gives the record the best journalled point, if that beats its own.
+  bool offer_best(RunRecord& record) const;
 
   // The entries that it needs in order to continue, in an order that gives the same index when
   // they are taken again. The logs of outside programs are kept elsewhere.

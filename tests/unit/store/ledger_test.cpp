@@ -78,6 +78,21 @@ TEST(Ledger, SurvivesAResultsFileWhole) {
   EXPECT_TRUE(copy.island_entries(2, 1) == state(2, 1, "saved") + logged);
 }
 
+TEST(Ledger, ARunThatResumedOnAnotherPathKeepsItsBestPoint) {
+  const RunRecord finished = some_record(true);
+  for (const double logged : {finished.best / 2, finished.best * 2}) {
+    const std::vector<LoggedEvaluation> log = {{0, 7, {1, 2, 3}, {logged}, 0.0, {}}};
+    Ledger ledger(kStudy, File::scratch());
+    ledger.add(entry_of(Kind::kEvaluations, 1, 0, log) + entry_of(Kind::kFinished, 1, 0, finished));
+    const auto again = reopened(ledger.journal().read(0, ledger.journal().size()));
+
+    const auto record = from_bytes<RunRecord>(again->record(1));
+    EXPECT_EQ(again->finished_runs(), 1);
+    EXPECT_EQ(record.best, std::min(logged, finished.best));
+    EXPECT_EQ(record.x, logged < finished.best ? log[0].x : finished.x);
+  }
+}
+
 TEST(Hdf5, AFileThatAppearedMeanwhileIsNotReplaced) {
   const Path path = Path(::testing::TempDir()) / fmt::format("rival-{}.h5", getpid());
   Hdf5Writer late(path, "late", 1);
