@@ -105,8 +105,7 @@ void Island::step() {
 // Failed members would only gather round one of themselves, and never find where the objective
 // works.
 void Island::scatter() {
-  search_.box.sample(random_, population_.x);
-  search_.evaluate(population_);
+  algorithm_->Algorithm::start(search_);  // the uniform start, whatever the algorithm's own
   for (Index i = 0; i < population_.size(); ++i) algorithm_->on_arrival(search_, i);
 }
 
