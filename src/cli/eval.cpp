@@ -10,6 +10,7 @@
 #include "skerry/core/errors.hpp"
 #include "skerry/core/subnormals.hpp"
 #include "skerry/core/text.hpp"
+#include "skerry/parallel/pace.hpp"
 #include "skerry/study/problem_setup.hpp"
 #include "skerry/study/study.hpp"
 #include "skerry/study/variables.hpp"
@@ -123,7 +124,7 @@ class Trial {
   void add(ConstRow x, Index line) {
     points_.push_back(x.coordinates());
     lines_.push_back(line);
-    if (points_.size() >= batch_size_) flush();
+    if (points_.size() >= pace_.largest_piece()) flush();
   }
 
   void flush() {
@@ -149,9 +150,7 @@ class Trial {
     outputs_.resize(points_.size() * width_);
     outcomes_.assign(points_.size(), {});
     const auto mode = Subnormals::flush(flushes_subnormals_);  // as in a search
-    const double start = now();
-    objective_->evaluate({points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
-    batch_size_ = now() - start < kQuickBatch ? std::max(batch_size_, 2 * points_.size()) : 1;
+    pace_.time(*objective_, {points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
   }
 
   void report(Index i) {
@@ -185,7 +184,7 @@ class Trial {
   bool flushes_subnormals_;
   Index width_;
 
-  Index batch_size_ = 1;
+  Pace pace_{kQuickBatch};
   Points points_;
   std::vector<Index> lines_;
   std::vector<double> outputs_;

@@ -12,6 +12,7 @@ class Pace {
  public:
   explicit Pace(double seconds_a_piece) : seconds_a_piece_(seconds_a_piece) {}
 
+  Index largest_piece() const { return largest_piece_; }
   // Infinite until measured.
   double seconds_for(Index points) const { return seconds_a_point_ * static_cast<double>(points); }
   void note(double seconds, Index points) {
