@@ -16,7 +16,7 @@ struct Fruitless {
 Fruitless print_results(Terminal& terminal, const Ledger& ledger, bool json) {
   Fruitless fruitless;
   const RunSource runs = [&](const auto& visit) {
-    runs_in(ledger)([&](const StoredRun& stored) {
+    runs_in(ledger, json)([&](const StoredRun& stored) {
       const RunRecord& run = stored.record;
       if (run.x.empty()) fruitless = {fruitless.runs + 1, fruitless.evaluations + run.evaluations};
       visit(stored);

@@ -8,11 +8,13 @@
 
 namespace skerry {
 
-// Calls its argument with each run in turn, so that a study is never in memory all at once. A lone
-// run comes with its log of evaluations.
+// Calls its argument with each run in turn, so that a study is never in memory all at once.
 using RunSource = std::function<void(const std::function<void(const StoredRun&)>&)>;
 
-RunSource runs_in(const Ledger& ledger);
+// Only the summary of a lone run reads the log of evaluations, which may be long.
+inline bool reads_log(const StudyHeader& study, bool json) { return study.runs == 1 && !json; }
+
+RunSource runs_in(const Ledger& ledger, bool json);
 
 // The document of --json.
 void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study);

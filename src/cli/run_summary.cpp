@@ -188,8 +188,10 @@ class StudyTable {
 
 }  // namespace
 
-RunSource runs_in(const Ledger& ledger) {
-  return [&ledger](const auto& visit) { ledger.for_each_run(ledger.study().runs == 1, visit); };
+RunSource runs_in(const Ledger& ledger, bool json) {
+  return [&ledger, json](const auto& visit) {
+    ledger.for_each_run(reads_log(ledger.study(), json), visit);
+  };
 }
 
 void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study) {

@@ -13,7 +13,7 @@ void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
   const bool json = call.flags.flag("json");
   if (ledger.study().holds_results) {
     const auto study = read_study(ledger.study().toml, path);
-    (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger), study);
+    (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger, json), study);
   } else if (json) {
     print_unfinished_fit_as_json(call.terminal, ledger);
   }
@@ -24,17 +24,18 @@ void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
 }
 
 void show_results(Call& call, const Path& path) {
+  const bool json = call.flags.flag("json");
   ResultsReader results(path);
   const StudyHeader study = results.study();
   Index finished = 0;
   const RunSource runs = [&](const auto& visit) {
-    while (const auto run = results.next(study.runs == 1)) {
+    while (const auto run = results.next(reads_log(study, json))) {
       finished += run->record.finished() ? 1 : 0;
       visit(*run);
     }
   };
   const Settings settings = read_study(study.toml, path);
-  if (call.flags.flag("json")) return print_runs_as_json(call.terminal, runs, settings);
+  if (json) return print_runs_as_json(call.terminal, runs, settings);
 
   print_summary(call.terminal, runs, settings);
   call.terminal.print(describe_time(results.ranks()));
