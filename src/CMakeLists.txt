@@ -37,6 +37,7 @@ endfunction()
 
 add_layer(core HEADERS FastFloat::fast_float)
 target_include_directories(skerry_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                               $<INSTALL_INTERFACE:include>)
 target_link_libraries(skerry_core PUBLIC $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt xsimd Threads::Threads)
 # The width of a pack is part of the headers, so programs that use them need the same -march.
@@ -61,6 +62,7 @@ add_layer(parallel Boost::mpi)
 target_link_libraries(skerry_parallel PUBLIC MPI::MPI_CXX)
 add_layer(store HDF5::HDF5 ZLIB::ZLIB USES problems islands)
 add_layer(study tomlplusplus::tomlplusplus USES store parallel)
+add_layer(fit)
 add_layer(cli CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The check of the processor must itself run on any, so it is built without the layers' flags.

@@ -17,17 +17,7 @@ endforeach()
 set_target_properties(skerry_parallel PROPERTIES EXPORT_NAME skerry)
 add_library(skerry::skerry ALIAS skerry_parallel)
 install(TARGETS skerry_core skerry_algorithms skerry_islands skerry_parallel EXPORT skerry-targets)
-foreach(header
-        plugin.h skerry.hpp
-        core/archive.hpp core/box.hpp core/errors.hpp core/evaluator.hpp core/objective.hpp
-        core/parameters.hpp core/points.hpp core/population.hpp core/problem.hpp core/random.hpp
-        core/score.hpp core/simd.hpp core/space.hpp core/types.hpp
-        algorithms/algorithm.hpp algorithms/catalogue.hpp algorithms/search.hpp
-        islands/layout.hpp islands/migration.hpp islands/plan.hpp islands/record.hpp)
-  get_filename_component(folder skerry/${header} DIRECTORY)
-  install(FILES ${PROJECT_SOURCE_DIR}/include/skerry/${header}
-          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
-endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/skerry TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/skerry)
 write_basic_package_version_file(skerry-config-version.cmake COMPATIBILITY SameMinorVersion)

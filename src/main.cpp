@@ -1,3 +1,3 @@
-#include "skerry/cli/cli.hpp"
+#include "cli/cli.hpp"
 
 int main(int argc, char** argv) { skerry::run_command_line(argc, argv); }

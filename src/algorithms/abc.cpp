@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 namespace {

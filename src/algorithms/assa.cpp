@@ -4,7 +4,7 @@
 #include <cmath>
 #include <memory>
 
-#include "salps.hpp"
+#include "algorithms/salps.hpp"
 
 namespace skerry {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include "teaching.hpp"
+#include "algorithms/teaching.hpp"
 
 namespace skerry {
 namespace {

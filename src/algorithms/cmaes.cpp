@@ -2,8 +2,8 @@
 #include <cmath>
 #include <memory>
 
+#include "algorithms/parts/cma.hpp"
 #include "skerry/algorithms/algorithm.hpp"
-#include "skerry/algorithms/parts/cma.hpp"
 
 namespace skerry {
 namespace {

@@ -2,7 +2,7 @@
 // The paper's equation is lost; w + r1 (G - TF w) is rebuilt from its prose and gives its results.
 #include <memory>
 
-#include "teaching.hpp"
+#include "algorithms/teaching.hpp"
 
 namespace skerry {
 namespace {

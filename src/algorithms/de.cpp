@@ -1,7 +1,7 @@
 // Differential evolution (Storn and Price 1997), rand/1/bin. Trials are clamped to the box.
 #include <memory>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 namespace {

@@ -1,7 +1,7 @@
 // A real-coded genetic algorithm with fixed rates: the baseline that IAGA is measured against.
 #include <memory>
 
-#include "genetic.hpp"
+#include "algorithms/genetic.hpp"
 
 namespace skerry {
 namespace {

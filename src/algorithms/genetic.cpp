@@ -1,4 +1,4 @@
-#include "genetic.hpp"
+#include "algorithms/genetic.hpp"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 

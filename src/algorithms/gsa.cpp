@@ -4,7 +4,7 @@
 #include <cmath>
 #include <memory>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 namespace {

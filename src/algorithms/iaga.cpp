@@ -4,7 +4,7 @@
 #include <cmath>
 #include <memory>
 
-#include "genetic.hpp"
+#include "algorithms/genetic.hpp"
 
 namespace skerry {
 namespace {

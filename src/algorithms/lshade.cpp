@@ -3,9 +3,9 @@
 // random entry for each new one.
 #include <memory>
 
+#include "algorithms/parts/evolution.hpp"
+#include "algorithms/parts/shade.hpp"
 #include "skerry/algorithms/algorithm.hpp"
-#include "skerry/algorithms/parts/evolution.hpp"
-#include "skerry/algorithms/parts/shade.hpp"
 
 namespace skerry {
 namespace {

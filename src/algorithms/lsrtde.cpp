@@ -3,8 +3,8 @@
 // the population as the batch before left it. As one batch it stalls in curved valleys.
 #include <memory>
 
+#include "algorithms/parts/evolution.hpp"
 #include "skerry/algorithms/algorithm.hpp"
-#include "skerry/algorithms/parts/evolution.hpp"
 
 namespace skerry {
 namespace {

@@ -2,7 +2,7 @@
 // in the paper's equation; the author's code differs once flames have gone out.
 #include <memory>
 
-#include "moths.hpp"
+#include "algorithms/moths.hpp"
 
 namespace skerry {
 namespace {

@@ -1,5 +1,5 @@
-#include "moths.hpp"
-#include "skerry/core/exponential.hpp"
+#include "algorithms/moths.hpp"
+#include "core/exponential.hpp"
 
 namespace skerry {
 

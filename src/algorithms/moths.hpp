@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 

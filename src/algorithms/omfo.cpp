@@ -3,7 +3,7 @@
 // form sends only the worst tenth between the best flame C and its opposite.
 #include <memory>
 
-#include "moths.hpp"
+#include "algorithms/moths.hpp"
 
 namespace skerry {
 namespace {

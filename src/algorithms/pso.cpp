@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 namespace {

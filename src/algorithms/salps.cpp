@@ -1,4 +1,4 @@
-#include "salps.hpp"
+#include "algorithms/salps.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "swarm.hpp"
+#include "algorithms/swarm.hpp"
 
 namespace skerry {
 

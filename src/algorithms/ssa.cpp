@@ -3,7 +3,7 @@
 // form's by (U - L)(r - 1/2).
 #include <memory>
 
-#include "salps.hpp"
+#include "algorithms/salps.hpp"
 
 namespace skerry {
 namespace {

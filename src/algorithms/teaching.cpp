@@ -1,4 +1,4 @@
-#include "teaching.hpp"
+#include "algorithms/teaching.hpp"
 
 namespace skerry {
 namespace {

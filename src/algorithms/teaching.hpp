@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "skerry/algorithms/variant.hpp"
+#include "algorithms/variant.hpp"
 
 namespace skerry {
 

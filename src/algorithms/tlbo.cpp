@@ -3,7 +3,7 @@
 // form's, r TF (B - M), does not.
 #include <memory>
 
-#include "teaching.hpp"
+#include "algorithms/teaching.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/variant.hpp"
+#include "algorithms/variant.hpp"
 
 namespace skerry {
 namespace {

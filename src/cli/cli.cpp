@@ -1,11 +1,11 @@
-#include "skerry/cli/cli.hpp"
+#include "cli/cli.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "command.hpp"
+#include "cli/command.hpp"
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "skerry/study/session.hpp"
-#include "skerry/study/settings.hpp"
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
+#include "study/session.hpp"
+#include "study/settings.hpp"
 
 namespace skerry {
 

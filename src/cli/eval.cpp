@@ -4,16 +4,16 @@
 #include <cmath>
 #include <cstring>
 
-#include "command.hpp"
-#include "format.hpp"
-#include "json.hpp"
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "cli/json.hpp"
+#include "core/subnormals.hpp"
+#include "core/text.hpp"
+#include "parallel/pace.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/subnormals.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/parallel/pace.hpp"
-#include "skerry/study/problem_setup.hpp"
-#include "skerry/study/study.hpp"
-#include "skerry/study/variables.hpp"
+#include "study/problem_setup.hpp"
+#include "study/study.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

@@ -1,7 +1,7 @@
-#include "command.hpp"
-#include "fit_report.hpp"
-#include "format.hpp"
-#include "run_report.hpp"
+#include "cli/command.hpp"
+#include "cli/fit_report.hpp"
+#include "cli/format.hpp"
+#include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {

@@ -1,13 +1,13 @@
-#include "fit_report.hpp"
+#include "cli/fit_report.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "format.hpp"
-#include "json.hpp"
-#include "skerry/core/text.hpp"
+#include "cli/format.hpp"
+#include "cli/json.hpp"
+#include "core/text.hpp"
 
 namespace skerry {
 namespace {

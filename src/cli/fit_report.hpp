@@ -1,7 +1,7 @@
 #pragma once
 
-#include "skerry/study/fit.hpp"
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
+#include "fit/fit.hpp"
 
 namespace skerry {
 

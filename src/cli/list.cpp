@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "command.hpp"
-#include "format.hpp"
-#include "json.hpp"
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "cli/json.hpp"
+#include "fit/fit.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/study/fit.hpp"
-#include "skerry/study/problem_setup.hpp"
+#include "study/problem_setup.hpp"
 
 namespace skerry {
 namespace {

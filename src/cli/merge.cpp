@@ -1,8 +1,8 @@
-#include "command.hpp"
-#include "format.hpp"
-#include "json.hpp"
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "cli/json.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/study/study.hpp"
+#include "study/study.hpp"
 
 namespace skerry {
 namespace {

@@ -3,14 +3,14 @@
 #include <fstream>
 #include <iostream>
 
-#include "command.hpp"
-#include "format.hpp"
-#include "json.hpp"
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "cli/json.hpp"
+#include "data/dataset.hpp"
+#include "data/lags.hpp"
+#include "fit/fit.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/data/dataset.hpp"
-#include "skerry/data/lags.hpp"
-#include "skerry/store/model_file.hpp"
-#include "skerry/study/fit.hpp"
+#include "store/model_file.hpp"
 
 namespace skerry {
 namespace {

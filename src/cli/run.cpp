@@ -1,8 +1,8 @@
-#include "command.hpp"
-#include "format.hpp"
-#include "run_report.hpp"
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/study/study.hpp"
+#include "study/study.hpp"
 
 namespace skerry {
 namespace {

@@ -1,7 +1,7 @@
-#include "json.hpp"
-#include "run_report.hpp"
-#include "skerry/study/model_problem.hpp"
-#include "skerry/study/variables.hpp"
+#include "cli/json.hpp"
+#include "cli/run_report.hpp"
+#include "study/model_problem.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "skerry/store/results.hpp"
-#include "skerry/study/settings.hpp"
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
+#include "store/results.hpp"
+#include "study/settings.hpp"
 
 namespace skerry {
 

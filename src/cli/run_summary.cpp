@@ -2,12 +2,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "format.hpp"
-#include "run_report.hpp"
+#include "cli/format.hpp"
+#include "cli/run_report.hpp"
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/study/model_problem.hpp"
-#include "skerry/study/variables.hpp"
+#include "study/model_problem.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

@@ -1,10 +1,10 @@
-#include "command.hpp"
-#include "fit_report.hpp"
-#include "format.hpp"
-#include "run_report.hpp"
+#include "cli/command.hpp"
+#include "cli/fit_report.hpp"
+#include "cli/format.hpp"
+#include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/store/model_file.hpp"
-#include "skerry/study/study.hpp"
+#include "store/model_file.hpp"
+#include "study/study.hpp"
 
 namespace skerry {
 namespace {

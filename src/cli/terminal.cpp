@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-#include "format.hpp"
+#include "cli/format.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {

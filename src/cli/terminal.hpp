@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "skerry/study/console.hpp"
+#include "study/console.hpp"
 
 namespace skerry {
 

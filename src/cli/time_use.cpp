@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "run_report.hpp"
+#include "cli/run_report.hpp"
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

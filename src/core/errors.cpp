@@ -4,7 +4,7 @@
 #include <cctype>
 #include <numeric>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 namespace skerry {
 namespace {

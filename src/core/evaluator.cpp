@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "skerry/core/activity.hpp"
+#include "core/activity.hpp"
+#include "core/subnormals.hpp"
 #include "skerry/core/archive.hpp"
-#include "skerry/core/subnormals.hpp"
 
 namespace skerry {
 

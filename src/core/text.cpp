@@ -1,4 +1,4 @@
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 #include <fast_float/fast_float.h>
 

@@ -1,13 +1,13 @@
-#include "skerry/data/dataset.hpp"
+#include "data/dataset.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "screening.hpp"
+#include "core/text.hpp"
+#include "data/lags.hpp"
+#include "data/screening.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/data/lags.hpp"
 
 namespace skerry {
 namespace {

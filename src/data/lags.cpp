@@ -1,4 +1,4 @@
-#include "skerry/data/lags.hpp"
+#include "data/lags.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "skerry/data/matrix.hpp"
+#include "data/matrix.hpp"
 
 #include <sys/mman.h>
 

@@ -1,4 +1,4 @@
-#include "skerry/data/samples.hpp"
+#include "data/samples.hpp"
 
 #include <algorithm>
 

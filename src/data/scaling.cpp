@@ -1,9 +1,9 @@
-#include "skerry/data/scaling.hpp"
+#include "data/scaling.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "skerry/data/statistics.hpp"
+#include "data/statistics.hpp"
 
 namespace skerry {
 namespace {

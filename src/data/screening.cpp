@@ -1,4 +1,4 @@
-#include "screening.hpp"
+#include "data/screening.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <map>
 
-#include "skerry/core/text.hpp"
-#include "skerry/data/statistics.hpp"
-#include "table/cells.hpp"
+#include "core/text.hpp"
+#include "data/statistics.hpp"
+#include "data/table/cells.hpp"
 
 namespace skerry {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "skerry/data/dataset.hpp"
+#include "data/dataset.hpp"
 
 // Numbers that are no readings, and columns that are no inputs. What is beyond doubt is set aside,
 // with a note in the table; the rest is only pointed out. `columns` are the target, then the

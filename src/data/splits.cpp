@@ -1,11 +1,11 @@
-#include "skerry/data/splits.hpp"
+#include "data/splits.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
+#include "data/statistics.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/data/statistics.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "skerry/data/statistics.hpp"
+#include "data/statistics.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
-#include "skerry/islands/archipelago.hpp"
+#include "islands/archipelago.hpp"
 
 #include <algorithm>
 
-#include "assembly.hpp"
-#include "skerry/core/subnormals.hpp"
+#include "core/subnormals.hpp"
+#include "islands/assembly.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "assembly.hpp"
+#include "islands/assembly.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "skerry/islands/fabric.hpp"
-#include "skerry/islands/island.hpp"
+#include "islands/fabric.hpp"
+#include "islands/island.hpp"
 
 namespace skerry {
 

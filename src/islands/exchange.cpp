@@ -1,9 +1,9 @@
-#include "skerry/islands/exchange.hpp"
+#include "islands/exchange.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "skerry/core/activity.hpp"
+#include "core/activity.hpp"
 
 namespace skerry {
 namespace {

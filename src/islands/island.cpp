@@ -1,5 +1,5 @@
-#include "skerry/islands/island.hpp"
-#include "skerry/core/subnormals.hpp"
+#include "islands/island.hpp"
+#include "core/subnormals.hpp"
 
 #include <algorithm>
 #include <cmath>

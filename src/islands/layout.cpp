@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

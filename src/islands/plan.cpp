@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 namespace skerry {
 namespace {

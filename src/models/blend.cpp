@@ -1,11 +1,11 @@
-#include "skerry/models/blend.hpp"
+#include "models/blend.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "dense.hpp"
-#include "skerry/data/statistics.hpp"
+#include "data/statistics.hpp"
+#include "models/dense.hpp"
 
 namespace skerry {
 namespace {

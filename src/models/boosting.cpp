@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "families.hpp"
-#include "skerry/data/statistics.hpp"
-#include "trees.hpp"
+#include "data/statistics.hpp"
+#include "models/families.hpp"
+#include "models/trees.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "dense.hpp"
+#include "models/dense.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "skerry/data/matrix.hpp"
+#include "data/matrix.hpp"
 
 // The few dense kernels that the models spend their time in. Every element is one chain of
 // multiply-adds in a fixed order, so a case's result depends neither on its place in a batch nor

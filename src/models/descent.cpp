@@ -1,10 +1,10 @@
-#include "skerry/models/descent.hpp"
+#include "models/descent.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 
-#include "dense.hpp"
+#include "models/dense.hpp"
 
 namespace skerry {
 namespace {

@@ -5,9 +5,9 @@
 // and the last gene is the logarithm of a ridge penalty.
 #include <cmath>
 
-#include "families.hpp"
-#include "layer.hpp"
-#include "least_squares.hpp"
+#include "models/families.hpp"
+#include "models/layer.hpp"
+#include "models/least_squares.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
 

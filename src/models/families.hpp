@@ -1,6 +1,6 @@
 #pragma once
 
-#include "skerry/models/learner.hpp"
+#include "models/learner.hpp"
 
 namespace skerry {
 

@@ -1,8 +1,8 @@
 // The mean of deep, extremely randomised trees.
 #include <algorithm>
 
-#include "families.hpp"
-#include "trees.hpp"
+#include "models/families.hpp"
+#include "models/trees.hpp"
 
 namespace skerry {
 namespace {

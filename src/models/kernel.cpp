@@ -1,11 +1,11 @@
-#include "kernel.hpp"
+#include "models/kernel.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "core/exponential.hpp"
+#include "models/warp.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/exponential.hpp"
-#include "warp.hpp"
 
 namespace skerry {
 namespace {

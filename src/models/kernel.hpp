@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dense.hpp"
-#include "skerry/models/learner.hpp"
+#include "models/dense.hpp"
+#include "models/learner.hpp"
 
 // A sum of kernels, the form that an LS-SVM takes:
 // warped target = bias + sum_i alpha_i k(|z - centre_i|), where z = mixing * warped inputs.

@@ -1,10 +1,10 @@
-#include "kernel_genes.hpp"
+#include "models/kernel_genes.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "skerry/data/scaling.hpp"
-#include "skerry/data/statistics.hpp"
+#include "data/scaling.hpp"
+#include "data/statistics.hpp"
 
 namespace skerry {
 namespace {

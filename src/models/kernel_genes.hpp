@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernel.hpp"
-#include "warp.hpp"
+#include "models/kernel.hpp"
+#include "models/warp.hpp"
 
 namespace skerry {
 

@@ -1,4 +1,4 @@
-#include "kernel_system.hpp"
+#include "models/kernel_system.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel_genes.hpp"
+#include "models/kernel_genes.hpp"
 
 namespace skerry {
 

@@ -1,9 +1,9 @@
-#include "layer.hpp"
+#include "models/layer.hpp"
 
 #include <algorithm>
 
-#include "dense.hpp"
-#include "skerry/core/exponential.hpp"
+#include "core/exponential.hpp"
+#include "models/dense.hpp"
 
 namespace skerry {
 

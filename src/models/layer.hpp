@@ -1,7 +1,7 @@
 #pragma once
 
-#include "skerry/data/scaling.hpp"
-#include "skerry/models/term.hpp"
+#include "data/scaling.hpp"
+#include "models/term.hpp"
 
 // One hidden layer with direct links, the form that ridge, ELM, FLN and the network all take:
 // prediction = output . g(hidden (x, 1)) + direct . (x, 1), for the scaled inputs x.

@@ -1,8 +1,8 @@
-#include "skerry/models/learner.hpp"
+#include "models/learner.hpp"
 
 #include <algorithm>
 
-#include "families.hpp"
+#include "models/families.hpp"
 
 namespace skerry {
 namespace {

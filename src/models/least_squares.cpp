@@ -1,9 +1,9 @@
-#include "least_squares.hpp"
+#include "models/least_squares.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "dense.hpp"
+#include "models/dense.hpp"
 
 namespace skerry {
 namespace {

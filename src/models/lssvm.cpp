@@ -5,11 +5,11 @@
 #include <cmath>
 #include <optional>
 
-#include "families.hpp"
-#include "kernel_system.hpp"
+#include "data/scaling.hpp"
+#include "data/statistics.hpp"
+#include "models/families.hpp"
+#include "models/kernel_system.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/data/scaling.hpp"
-#include "skerry/data/statistics.hpp"
 
 namespace skerry {
 namespace {

@@ -1,12 +1,12 @@
-#include "skerry/models/model.hpp"
+#include "models/model.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "least_squares.hpp"
+#include "data/dataset.hpp"
+#include "data/statistics.hpp"
+#include "models/least_squares.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/data/dataset.hpp"
-#include "skerry/data/statistics.hpp"
 
 namespace skerry {
 

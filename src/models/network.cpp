@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dense.hpp"
-#include "families.hpp"
-#include "layer.hpp"
-#include "least_squares.hpp"
+#include "models/dense.hpp"
+#include "models/descent.hpp"
+#include "models/families.hpp"
+#include "models/layer.hpp"
+#include "models/least_squares.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/models/descent.hpp"
 
 namespace skerry {
 namespace {

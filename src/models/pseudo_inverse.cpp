@@ -1,7 +1,7 @@
 // Apart from least_squares.cpp because Eigen's decompositions are slow to compile.
 #include <Eigen/QR>
 
-#include "least_squares.hpp"
+#include "models/least_squares.hpp"
 
 namespace skerry {
 

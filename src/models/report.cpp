@@ -1,9 +1,9 @@
-#include "skerry/models/report.hpp"
+#include "models/report.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "skerry/data/statistics.hpp"
+#include "data/statistics.hpp"
 
 namespace skerry {
 

@@ -2,11 +2,11 @@
 #include <cmath>
 #include <tuple>
 
-#include "families.hpp"
-#include "layer.hpp"
-#include "least_squares.hpp"
+#include "data/statistics.hpp"
+#include "models/families.hpp"
+#include "models/layer.hpp"
+#include "models/least_squares.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/data/statistics.hpp"
 
 namespace skerry {
 namespace {

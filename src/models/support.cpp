@@ -1,12 +1,12 @@
-#include "skerry/models/support.hpp"
+#include "models/support.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernel.hpp"
+#include "data/scaling.hpp"
+#include "data/statistics.hpp"
+#include "models/kernel.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/data/scaling.hpp"
-#include "skerry/data/statistics.hpp"
 
 namespace skerry {
 namespace {

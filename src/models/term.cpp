@@ -1,13 +1,13 @@
-#include "skerry/models/term.hpp"
+#include "models/term.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernel.hpp"
-#include "layer.hpp"
+#include "models/kernel.hpp"
+#include "models/layer.hpp"
+#include "models/trees.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
-#include "trees.hpp"
 
 namespace skerry {
 namespace {

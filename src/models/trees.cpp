@@ -1,9 +1,9 @@
-#include "trees.hpp"
+#include "models/trees.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "dense.hpp"
+#include "models/dense.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "data/samples.hpp"
+#include "models/term.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/data/samples.hpp"
-#include "skerry/models/term.hpp"
 
 // A sum of regression trees, the form that the forest and boosting take.
 namespace skerry {

@@ -1,10 +1,10 @@
-#include "warp.hpp"
+#include "models/warp.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "skerry/data/scaling.hpp"
-#include "skerry/data/statistics.hpp"
+#include "data/scaling.hpp"
+#include "data/statistics.hpp"
 
 namespace skerry {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "skerry/data/matrix.hpp"
+#include "data/matrix.hpp"
 
 namespace skerry {
 

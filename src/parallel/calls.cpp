@@ -1,4 +1,4 @@
-#include "calls.hpp"
+#include "parallel/calls.hpp"
 
 #include "skerry/core/errors.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "mpi_fabric.hpp"
-#include "skerry/islands/archipelago.hpp"
-#include "skerry/parallel/pace.hpp"
+#include "islands/archipelago.hpp"
+#include "parallel/mpi_fabric.hpp"
+#include "parallel/pace.hpp"
 #include "skerry/skerry.hpp"
 
 namespace skerry {

@@ -1,9 +1,9 @@
-#include "mpi_fabric.hpp"
+#include "parallel/mpi_fabric.hpp"
 
 #include <algorithm>
 
-#include "calls.hpp"
-#include "skerry/core/activity.hpp"
+#include "core/activity.hpp"
+#include "parallel/calls.hpp"
 
 namespace skerry {
 namespace {

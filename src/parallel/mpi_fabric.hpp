@@ -5,7 +5,7 @@
 #include <boost/mpi/communicator.hpp>
 #include <optional>
 
-#include "skerry/islands/fabric.hpp"
+#include "islands/fabric.hpp"
 
 namespace skerry {
 

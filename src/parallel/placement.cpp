@@ -1,8 +1,8 @@
-#include "skerry/parallel/placement.hpp"
+#include "parallel/placement.hpp"
 
 #include <algorithm>
 
-#include "skerry/islands/fabric.hpp"
+#include "islands/fabric.hpp"
 
 namespace skerry {
 

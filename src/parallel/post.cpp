@@ -1,6 +1,6 @@
-#include "post.hpp"
+#include "parallel/post.hpp"
 
-#include "calls.hpp"
+#include "parallel/calls.hpp"
 
 namespace skerry {
 namespace {

@@ -6,7 +6,7 @@
 #include <list>
 #include <map>
 
-#include "skerry/parallel/world.hpp"
+#include "parallel/world.hpp"
 
 namespace skerry {
 

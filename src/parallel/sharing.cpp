@@ -1,8 +1,8 @@
-#include "skerry/parallel/sharing.hpp"
+#include "parallel/sharing.hpp"
 
 #include <algorithm>
 
-#include "skerry/core/activity.hpp"
+#include "core/activity.hpp"
 #include "skerry/core/archive.hpp"
 
 namespace skerry {

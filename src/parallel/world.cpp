@@ -1,14 +1,14 @@
-#include "skerry/parallel/world.hpp"
+#include "parallel/world.hpp"
 
 #include <algorithm>
 #include <boost/mpi/environment.hpp>
 #include <cstdlib>
 
-#include "calls.hpp"
-#include "mpi_fabric.hpp"
-#include "post.hpp"
-#include "skerry/core/activity.hpp"
-#include "skerry/core/text.hpp"
+#include "core/activity.hpp"
+#include "core/text.hpp"
+#include "parallel/calls.hpp"
+#include "parallel/mpi_fabric.hpp"
+#include "parallel/post.hpp"
 
 namespace skerry {
 namespace {

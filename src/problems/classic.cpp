@@ -1,9 +1,9 @@
-#include "skerry/problems/classic.hpp"
+#include "problems/classic.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "reduce.hpp"
+#include "problems/reduce.hpp"
 #include "skerry/core/random.hpp"
 
 namespace skerry {

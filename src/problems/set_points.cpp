@@ -1,4 +1,4 @@
-#include "skerry/problems/set_points.hpp"
+#include "problems/set_points.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "skerry/problems/tuning.hpp"
+#include "problems/tuning.hpp"
 
 namespace skerry {
 namespace {

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "skerry/core/errors.hpp"
-#include "skerry/store/hdf5.hpp"
+#include "store/hdf5.hpp"
 
 namespace skerry {
 

@@ -1,4 +1,4 @@
-#include "skerry/store/files.hpp"
+#include "store/files.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

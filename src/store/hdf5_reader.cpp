@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "hdf5_handles.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/store/hdf5.hpp"
+#include "store/hdf5.hpp"
+#include "store/hdf5_handles.hpp"
 
 namespace skerry {
 namespace {

@@ -2,9 +2,9 @@
 #include <cstring>
 #include <utility>
 
-#include "hdf5_handles.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/store/hdf5.hpp"
+#include "store/hdf5.hpp"
+#include "store/hdf5_handles.hpp"
 
 namespace skerry {
 namespace {

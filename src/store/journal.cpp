@@ -1,4 +1,4 @@
-#include "skerry/store/journal.hpp"
+#include "store/journal.hpp"
 
 #include <zlib.h>
 

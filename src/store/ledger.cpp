@@ -1,4 +1,4 @@
-#include "skerry/store/ledger.hpp"
+#include "store/ledger.hpp"
 
 #include <fcntl.h>
 

@@ -1,11 +1,11 @@
-#include "skerry/store/model_file.hpp"
+#include "store/model_file.hpp"
 
 #include <algorithm>
 #include <functional>
 
+#include "data/lags.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/data/lags.hpp"
-#include "skerry/store/hdf5.hpp"
+#include "store/hdf5.hpp"
 
 namespace skerry {
 namespace {

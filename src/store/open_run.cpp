@@ -1,4 +1,4 @@
-#include "skerry/store/open_run.hpp"
+#include "store/open_run.hpp"
 
 #include <algorithm>
 #include <cmath>

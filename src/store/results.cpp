@@ -1,4 +1,4 @@
-#include "skerry/store/results.hpp"
+#include "store/results.hpp"
 
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "columns.hpp"
-#include "results_schema.hpp"
+#include "store/columns.hpp"
+#include "store/results_schema.hpp"
 
 namespace skerry {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "skerry/store/results.hpp"
+#include "store/results.hpp"
 
 namespace skerry {
 

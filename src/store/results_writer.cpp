@@ -1,5 +1,5 @@
-#include "columns.hpp"
-#include "results_schema.hpp"
+#include "store/columns.hpp"
+#include "store/results_schema.hpp"
 
 namespace skerry {
 namespace {

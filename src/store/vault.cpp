@@ -1,4 +1,4 @@
-#include "skerry/store/vault.hpp"
+#include "store/vault.hpp"
 
 #include <fcntl.h>
 #include <fmt/chrono.h>

@@ -1,9 +1,9 @@
-#include "skerry/study/job.hpp"
+#include "study/job.hpp"
 
 #include <algorithm>
 
 #include "skerry/core/errors.hpp"
-#include "team.hpp"
+#include "study/team.hpp"
 
 namespace skerry {
 namespace {

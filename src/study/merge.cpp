@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "shard.hpp"
-#include "skerry/study/study.hpp"
+#include "study/shard.hpp"
+#include "study/study.hpp"
 
 namespace skerry {
 namespace {

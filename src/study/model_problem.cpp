@@ -1,16 +1,16 @@
-#include "skerry/study/model_problem.hpp"
+#include "study/model_problem.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
+#include "data/lags.hpp"
+#include "data/table.hpp"
+#include "problems/set_points.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/data/lags.hpp"
-#include "skerry/data/table.hpp"
-#include "skerry/problems/set_points.hpp"
-#include "skerry/store/model_file.hpp"
-#include "skerry/study/variables.hpp"
+#include "store/model_file.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

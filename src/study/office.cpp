@@ -1,4 +1,4 @@
-#include "office.hpp"
+#include "study/office.hpp"
 
 #include <algorithm>
 

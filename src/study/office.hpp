@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "skerry/study/job.hpp"
+#include "study/job.hpp"
 
 namespace skerry {
 

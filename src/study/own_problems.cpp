@@ -1,11 +1,11 @@
-#include "own_problems.hpp"
+#include "study/own_problems.hpp"
 
 #include <algorithm>
 
+#include "core/text.hpp"
+#include "problems/outside.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/problems/outside.hpp"
-#include "skerry/study/variables.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

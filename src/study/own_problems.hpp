@@ -1,6 +1,6 @@
 #pragma once
 
-#include "skerry/study/problem_setup.hpp"
+#include "study/problem_setup.hpp"
 
 // The problems that the user brings as code: plugin:, worker:, command: and python:.
 namespace skerry {

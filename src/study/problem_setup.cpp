@@ -1,16 +1,16 @@
-#include "skerry/study/problem_setup.hpp"
+#include "study/problem_setup.hpp"
 
 #include <algorithm>
 
-#include "own_problems.hpp"
+#include "core/text.hpp"
+#include "problems/bbob.hpp"
+#include "problems/classic.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/problems/bbob.hpp"
-#include "skerry/problems/classic.hpp"
-#include "skerry/store/results.hpp"
-#include "skerry/study/model_problem.hpp"
-#include "skerry/study/variables.hpp"
-#include "starts.hpp"
+#include "store/results.hpp"
+#include "study/model_problem.hpp"
+#include "study/own_problems.hpp"
+#include "study/starts.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

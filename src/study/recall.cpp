@@ -1,4 +1,4 @@
-#include "recall.hpp"
+#include "study/recall.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "skerry/core/problem.hpp"
-#include "skerry/store/journal.hpp"
-#include "skerry/store/results.hpp"
+#include "store/journal.hpp"
+#include "store/results.hpp"
 
 namespace skerry {
 

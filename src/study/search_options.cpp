@@ -1,12 +1,12 @@
-#include "skerry/study/search_options.hpp"
+#include "study/search_options.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

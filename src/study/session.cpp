@@ -1,4 +1,4 @@
-#include "skerry/study/session.hpp"
+#include "study/session.hpp"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "skerry/core/errors.hpp"
-#include "supervisor.hpp"
+#include "study/supervisor.hpp"
 
 namespace skerry {
 namespace {

@@ -1,9 +1,9 @@
-#include "skerry/study/settings.hpp"
+#include "study/settings.hpp"
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/study/settings.hpp"
+#include "study/settings.hpp"
 
 namespace skerry {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/study/job.hpp"
+#include "study/job.hpp"
 
 namespace skerry {
 

@@ -1,13 +1,13 @@
-#include "starts.hpp"
+#include "study/starts.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <set>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/study/study.hpp"
-#include "skerry/study/variables.hpp"
+#include "study/study.hpp"
+#include "study/variables.hpp"
 
 namespace skerry {
 namespace {

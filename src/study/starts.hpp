@@ -1,8 +1,8 @@
 #pragma once
 
+#include "data/table.hpp"
 #include "skerry/core/problem.hpp"
-#include "skerry/data/table.hpp"
-#include "skerry/study/settings.hpp"
+#include "study/settings.hpp"
 
 namespace skerry {
 

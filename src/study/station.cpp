@@ -1,10 +1,10 @@
-#include "station.hpp"
+#include "study/station.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "office.hpp"
 #include "skerry/core/evaluator.hpp"
+#include "study/office.hpp"
 
 namespace skerry {
 namespace {

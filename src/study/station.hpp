@@ -2,10 +2,10 @@
 
 #include <list>
 
+#include "parallel/pace.hpp"
+#include "parallel/sharing.hpp"
 #include "skerry/islands/plan.hpp"
-#include "skerry/parallel/pace.hpp"
-#include "skerry/parallel/sharing.hpp"
-#include "skerry/study/session.hpp"
+#include "study/session.hpp"
 
 namespace skerry {
 

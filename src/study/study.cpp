@@ -1,12 +1,12 @@
-#include "skerry/study/study.hpp"
+#include "study/study.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "shard.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/study/problem_setup.hpp"
-#include "skerry/study/search_options.hpp"
+#include "study/problem_setup.hpp"
+#include "study/search_options.hpp"
+#include "study/shard.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "supervisor.hpp"
+#include "study/supervisor.hpp"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "skerry/problems/children.hpp"
+#include "problems/children.hpp"
 
 namespace skerry {
 namespace {

@@ -3,8 +3,8 @@
 #include <condition_variable>
 #include <optional>
 
-#include "office.hpp"
-#include "skerry/parallel/sharing.hpp"
+#include "parallel/sharing.hpp"
+#include "study/office.hpp"
 
 namespace skerry {
 

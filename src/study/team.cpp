@@ -1,8 +1,8 @@
-#include "team.hpp"
+#include "study/team.hpp"
 
 #include <algorithm>
 
-#include "recall.hpp"
+#include "study/recall.hpp"
 
 namespace skerry {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "office.hpp"
-#include "skerry/islands/archipelago.hpp"
-#include "station.hpp"
+#include "islands/archipelago.hpp"
+#include "study/office.hpp"
+#include "study/station.hpp"
 
 namespace skerry {
 

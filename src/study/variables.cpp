@@ -1,4 +1,4 @@
-#include "skerry/study/variables.hpp"
+#include "study/variables.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <numeric>
 #include <set>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

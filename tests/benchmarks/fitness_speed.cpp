@@ -6,8 +6,8 @@
 #include <ctime>
 #include <string>
 
+#include "models/learner.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/models/learner.hpp"
 
 using namespace skerry;
 

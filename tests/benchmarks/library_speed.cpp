@@ -1,5 +1,5 @@
 // benchmark_library DIMENSION EVALUATIONS ALGORITHM: nanoseconds an evaluation of a plain lambda.
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 #include "skerry/skerry.hpp"
 
 int main(int argc, char** argv) {

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "problems/outside.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/outside.hpp"
 
 namespace skerry {
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 #include <numeric>
 
+#include "islands/archipelago.hpp"
 #include "peer.hpp"
+#include "problems/bbob.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/islands/archipelago.hpp"
-#include "skerry/problems/bbob.hpp"
 #include "support/problems.hpp"
 
 namespace skerry::benchmarks {

@@ -6,8 +6,8 @@
 #include <ctime>
 #include <numeric>
 
-#include "skerry/islands/archipelago.hpp"
-#include "skerry/problems/bbob.hpp"
+#include "islands/archipelago.hpp"
+#include "problems/bbob.hpp"
 
 namespace skerry {
 namespace {

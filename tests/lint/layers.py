@@ -6,17 +6,16 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 LAYERS = ["core", "data", "models", "problems", "algorithms", "islands", "parallel", "store",
-          "study", "cli"]
+          "study", "fit", "cli"]
 HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "study",
          "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
 
 
 def breaks_the_rules(layer, header):
-    parts = header.split("/")
-    if parts[0] == "skerry" and parts[1] in LAYERS:
-        return LAYERS.index(parts[1]) > LAYERS.index(layer)
-    reaches_out = parts[0] == ".." and any(part in LAYERS and part != layer for part in parts)
-    return reaches_out or any(header.startswith(s) and layer != home for s, home in HOMES.items())
+    folder = header.removeprefix("skerry/").split("/")[0]
+    if folder in LAYERS:
+        return LAYERS.index(folder) > LAYERS.index(layer)
+    return folder == ".." or any(header.startswith(s) and layer != home for s, home in HOMES.items())
 
 
 def faults():

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "skerry/core/text.hpp"
-#include "skerry/islands/archipelago.hpp"
+#include "core/text.hpp"
+#include "islands/archipelago.hpp"
 #include "support/problems.hpp"
 
 namespace skerry::testing {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
+#include "problems/classic.hpp"
 #include "skerry/core/problem.hpp"
-#include "skerry/problems/classic.hpp"
 
 namespace skerry::testing {
 

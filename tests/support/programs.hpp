@@ -7,8 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "problems/outside.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/outside.hpp"
 
 namespace skerry::testing {
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "models/learner.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/models/learner.hpp"
 
 namespace skerry::testing {
 

@@ -1,6 +1,6 @@
-#include "arm.hpp"
+#include "algorithms/auto/arm.hpp"
 
-#include "skerry/algorithms/parts/stall.hpp"
+#include "algorithms/parts/stall.hpp"
 
 namespace skerry::portfolio {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tactic.hpp"
+#include "algorithms/auto/tactic.hpp"
 
 namespace skerry::portfolio {
 

@@ -1,10 +1,10 @@
 // The default algorithm: several tactics take turns, and those that do best get the most turns.
 #include <cmath>
 
-#include "arm.hpp"
+#include "algorithms/auto/arm.hpp"
+#include "algorithms/parts/cma.hpp"
+#include "algorithms/parts/linearisation.hpp"
 #include "skerry/algorithms/algorithm.hpp"
-#include "skerry/algorithms/parts/cma.hpp"
-#include "skerry/algorithms/parts/linearisation.hpp"
 
 namespace skerry {
 namespace portfolio {

@@ -1,8 +1,8 @@
 // The tactics that run CMA-ES: over the whole box, and around the lead.
 #include <utility>
 
-#include "skerry/algorithms/parts/modelled_cma.hpp"
-#include "tactic.hpp"
+#include "algorithms/auto/tactic.hpp"
+#include "algorithms/parts/modelled_cma.hpp"
 
 namespace skerry::portfolio {
 namespace {

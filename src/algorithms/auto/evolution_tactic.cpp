@@ -1,8 +1,8 @@
 // The tactic that runs SHADE, with a population sized to the evaluations that it can expect.
-#include "skerry/algorithms/parts/evolution.hpp"
-#include "skerry/algorithms/parts/shade.hpp"
-#include "skerry/algorithms/parts/stall.hpp"
-#include "tactic.hpp"
+#include "algorithms/auto/tactic.hpp"
+#include "algorithms/parts/evolution.hpp"
+#include "algorithms/parts/shade.hpp"
+#include "algorithms/parts/stall.hpp"
 
 namespace skerry::portfolio {
 namespace {

@@ -1,9 +1,9 @@
 // The tactics that move one point: quasi-Newton descents and the coordinate search.
 #include <cmath>
 
-#include "skerry/algorithms/parts/coordinate_search.hpp"
-#include "skerry/algorithms/parts/quasi_newton.hpp"
-#include "tactic.hpp"
+#include "algorithms/auto/tactic.hpp"
+#include "algorithms/parts/coordinate_search.hpp"
+#include "algorithms/parts/quasi_newton.hpp"
 
 namespace skerry::portfolio {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <memory>
 
-#include "skerry/algorithms/parts/covariance.hpp"
-#include "skerry/algorithms/parts/searcher.hpp"
+#include "algorithms/parts/covariance.hpp"
+#include "algorithms/parts/searcher.hpp"
 
 namespace skerry::portfolio {
 

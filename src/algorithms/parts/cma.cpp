@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/cma.hpp"
+#include "algorithms/parts/cma.hpp"
 
 #include <cmath>
 #include <numeric>

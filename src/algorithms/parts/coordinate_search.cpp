@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/coordinate_search.hpp"
+#include "algorithms/parts/coordinate_search.hpp"
 
 #include <cmath>
 

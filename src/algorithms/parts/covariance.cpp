@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/covariance.hpp"
+#include "algorithms/parts/covariance.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/inverse_hessian.hpp"
+#include "algorithms/parts/inverse_hessian.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/linearisation.hpp"
+#include "algorithms/parts/linearisation.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/matrix.hpp"
+#include "algorithms/parts/matrix.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/modelled_cma.hpp"
+#include "algorithms/parts/modelled_cma.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/quadratic_model.hpp"
+#include "algorithms/parts/quadratic_model.hpp"
 
 #include <algorithm>
 #include <cmath>

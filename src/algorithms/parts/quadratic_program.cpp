@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/quadratic_program.hpp"
+#include "algorithms/parts/quadratic_program.hpp"
 
 #include <algorithm>
 

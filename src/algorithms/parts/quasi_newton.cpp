@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/quasi_newton.hpp"
+#include "algorithms/parts/quasi_newton.hpp"
 
 #include <cmath>
 #include <numeric>

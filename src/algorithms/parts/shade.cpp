@@ -1,6 +1,6 @@
-#include "skerry/algorithms/parts/shade.hpp"
+#include "algorithms/parts/shade.hpp"
 
-#include "skerry/algorithms/parts/evolution.hpp"
+#include "algorithms/parts/evolution.hpp"
 
 namespace skerry {
 

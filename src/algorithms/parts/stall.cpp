@@ -1,4 +1,4 @@
-#include "skerry/algorithms/parts/stall.hpp"
+#include "algorithms/parts/stall.hpp"
 
 #include <algorithm>
 #include <cmath>

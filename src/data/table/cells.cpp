@@ -1,4 +1,4 @@
-#include "cells.hpp"
+#include "data/table/cells.hpp"
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 namespace skerry::table {
 namespace {

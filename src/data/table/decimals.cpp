@@ -1,10 +1,10 @@
-#include "decimals.hpp"
+#include "data/table/decimals.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "data/table/splitter.hpp"
 #include "skerry/core/errors.hpp"
-#include "splitter.hpp"
 
 namespace skerry::table {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "layout.hpp"
-#include "skerry/data/table.hpp"
+#include "data/table.hpp"
+#include "data/table/layout.hpp"
 
 namespace skerry::table {
 

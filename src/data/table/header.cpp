@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "cells.hpp"
+#include "core/text.hpp"
+#include "data/table.hpp"
+#include "data/table/cells.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/data/table.hpp"
 
 namespace skerry {
 namespace {

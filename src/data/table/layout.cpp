@@ -1,4 +1,4 @@
-#include "layout.hpp"
+#include "data/table/layout.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <set>
 #include <tuple>
 
-#include "skerry/core/text.hpp"
-#include "splitter.hpp"
+#include "core/text.hpp"
+#include "data/table/splitter.hpp"
 
 namespace skerry::table {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cells.hpp"
+#include "data/table/cells.hpp"
 
 namespace skerry::table {
 

@@ -1,4 +1,4 @@
-#include "lines.hpp"
+#include "data/table/lines.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -3,14 +3,14 @@
 #include <deque>
 #include <map>
 
-#include "decimals.hpp"
-#include "layout.hpp"
-#include "lines.hpp"
+#include "core/text.hpp"
+#include "data/table.hpp"
+#include "data/table/decimals.hpp"
+#include "data/table/layout.hpp"
+#include "data/table/lines.hpp"
+#include "data/table/splitter.hpp"
+#include "data/table/summaries.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
-#include "skerry/data/table.hpp"
-#include "splitter.hpp"
-#include "summaries.hpp"
 
 namespace skerry {
 

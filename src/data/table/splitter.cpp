@@ -1,4 +1,4 @@
-#include "splitter.hpp"
+#include "data/table/splitter.hpp"
 
 #include <algorithm>
 #include <cstring>

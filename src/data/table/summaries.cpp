@@ -1,4 +1,4 @@
-#include "summaries.hpp"
+#include "data/table/summaries.hpp"
 
 #include <algorithm>
 #include <array>

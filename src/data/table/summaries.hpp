@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "layout.hpp"
+#include "data/table/layout.hpp"
 
 namespace skerry::table {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "skerry/data/table.hpp"
+#include "data/table.hpp"
 
 namespace skerry {
 namespace {

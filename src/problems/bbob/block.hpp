@@ -1,6 +1,6 @@
 #pragma once
 
-#include "matrix.hpp"
+#include "problems/bbob/matrix.hpp"
 
 namespace skerry::bbob {
 

@@ -1,10 +1,10 @@
 // The 24 formulas. In each, o is the minimizer, R and Q are the rotations, and L(a) stretches
 // coordinate i by a^(i / (2 (D - 1))).
-#include "functions.hpp"
+#include "problems/bbob/functions.hpp"
 
 #include <cmath>
 
-#include "../reduce.hpp"
+#include "problems/reduce.hpp"
 
 namespace skerry::bbob {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "block.hpp"
-#include "instance.hpp"
+#include "problems/bbob/block.hpp"
+#include "problems/bbob/instance.hpp"
 
 namespace skerry::bbob {
 

@@ -1,4 +1,4 @@
-#include "instance.hpp"
+#include "problems/bbob/instance.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "matrix.hpp"
+#include "problems/bbob/matrix.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "../reduce.hpp"
-#include "functions.hpp"
+#include "problems/bbob.hpp"
+#include "problems/bbob/functions.hpp"
+#include "problems/reduce.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/bbob.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "child.hpp"
+#include "problems/outside/child.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

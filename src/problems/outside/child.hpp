@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "warden.hpp"
+#include "problems/outside/warden.hpp"
 
 namespace skerry::outside {
 

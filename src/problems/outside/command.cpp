@@ -3,12 +3,12 @@
 #include <fstream>
 #include <sstream>
 
-#include "command_line.hpp"
-#include "input_template.hpp"
-#include "lines.hpp"
-#include "program.hpp"
+#include "core/text.hpp"
+#include "problems/outside/command_line.hpp"
+#include "problems/outside/input_template.hpp"
+#include "problems/outside/lines.hpp"
+#include "problems/outside/program.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry {
 namespace {

@@ -1,13 +1,13 @@
-#include "command_line.hpp"
+#include "problems/outside/command_line.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
-#include "lines.hpp"
+#include "core/text.hpp"
+#include "problems/outside/lines.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry::outside {
 namespace {

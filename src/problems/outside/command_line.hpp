@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "spawn.hpp"
+#include "problems/outside/spawn.hpp"
 
 namespace skerry::outside {
 

@@ -1,9 +1,9 @@
-#include "conversation.hpp"
+#include "problems/outside/conversation.hpp"
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry::outside {
 namespace {

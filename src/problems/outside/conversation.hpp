@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "input_watch.hpp"
-#include "lines.hpp"
+#include "problems/outside/input_watch.hpp"
+#include "problems/outside/lines.hpp"
 #include "skerry/core/objective.hpp"
 
 namespace skerry::outside {

@@ -1,12 +1,12 @@
-#include "input_template.hpp"
+#include "problems/outside/input_template.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry::outside {
 

@@ -1,4 +1,4 @@
-#include "input_watch.hpp"
+#include "problems/outside/input_watch.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

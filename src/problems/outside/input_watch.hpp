@@ -1,6 +1,6 @@
 #pragma once
 
-#include "child.hpp"
+#include "problems/outside/child.hpp"
 
 namespace skerry::outside {
 

@@ -1,4 +1,4 @@
-#include "lines.hpp"
+#include "problems/outside/lines.hpp"
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 namespace skerry::outside {
 namespace {

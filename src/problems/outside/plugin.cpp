@@ -6,10 +6,10 @@
 #include <bit>
 #include <filesystem>
 
-#include "command_line.hpp"
-#include "lines.hpp"
+#include "problems/outside.hpp"
+#include "problems/outside/command_line.hpp"
+#include "problems/outside/lines.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/outside.hpp"
 
 namespace skerry {
 namespace {

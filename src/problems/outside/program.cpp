@@ -1,12 +1,12 @@
-#include "program.hpp"
+#include "problems/outside/program.hpp"
 
 #include <algorithm>
 #include <csignal>
 #include <thread>
 
-#include "lines.hpp"
+#include "core/text.hpp"
+#include "problems/outside/lines.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/text.hpp"
 
 namespace skerry::outside {
 namespace {

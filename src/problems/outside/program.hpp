@@ -1,7 +1,7 @@
 #pragma once
 
-#include "child.hpp"
-#include "skerry/problems/outside.hpp"
+#include "problems/outside.hpp"
+#include "problems/outside/child.hpp"
 
 namespace skerry::outside {
 

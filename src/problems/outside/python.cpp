@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "command_line.hpp"
+#include "problems/outside/command_line.hpp"
+#include "problems/outside/worker.hpp"
 #include "skerry/core/errors.hpp"
-#include "worker.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "spawn.hpp"
+#include "problems/outside/spawn.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 
 namespace skerry::outside {
 namespace {

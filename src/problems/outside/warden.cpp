@@ -1,4 +1,4 @@
-#include "warden.hpp"
+#include "problems/outside/warden.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -11,8 +11,8 @@
 #include <mutex>
 #include <set>
 
+#include "problems/children.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/children.hpp"
 
 namespace skerry::outside {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "spawn.hpp"
+#include "problems/outside/spawn.hpp"
 
 namespace skerry::outside {
 

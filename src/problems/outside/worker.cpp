@@ -1,9 +1,9 @@
-#include "worker.hpp"
+#include "problems/outside/worker.hpp"
 
 #include <algorithm>
 
-#include "command_line.hpp"
-#include "program.hpp"
+#include "problems/outside/command_line.hpp"
+#include "problems/outside/program.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry::outside {

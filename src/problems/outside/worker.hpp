@@ -1,7 +1,7 @@
 #pragma once
 
-#include "conversation.hpp"
-#include "skerry/problems/outside.hpp"
+#include "problems/outside.hpp"
+#include "problems/outside/conversation.hpp"
 
 namespace skerry::outside {
 

@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "skerry/algorithms/parts/cma.hpp"
-#include "skerry/algorithms/parts/coordinate_search.hpp"
-#include "skerry/algorithms/parts/modelled_cma.hpp"
-#include "skerry/algorithms/parts/quadratic_model.hpp"
-#include "skerry/algorithms/parts/quasi_newton.hpp"
-#include "skerry/algorithms/parts/shade.hpp"
+#include "algorithms/parts/cma.hpp"
+#include "algorithms/parts/coordinate_search.hpp"
+#include "algorithms/parts/modelled_cma.hpp"
+#include "algorithms/parts/quadratic_model.hpp"
+#include "algorithms/parts/quasi_newton.hpp"
+#include "algorithms/parts/shade.hpp"
 #include "support/hard_problems.hpp"
 #include "support/rig.hpp"
 

@@ -1,11 +1,11 @@
-#include "skerry/data/dataset.hpp"
+#include "data/dataset.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <functional>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 #include "support/tables.hpp"
 
 namespace skerry::testing {

@@ -1,11 +1,11 @@
-#include "skerry/data/splits.hpp"
+#include "data/splits.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "skerry/data/lags.hpp"
-#include "skerry/data/scaling.hpp"
+#include "data/lags.hpp"
+#include "data/scaling.hpp"
 
 namespace skerry {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/text.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/core/text.hpp"
 #include "support/tables.hpp"
 
 namespace skerry::testing {

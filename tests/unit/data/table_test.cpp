@@ -1,4 +1,4 @@
-#include "skerry/data/table.hpp"
+#include "data/table.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 #include "support/shared.hpp"
 #include "support/tables.hpp"
 

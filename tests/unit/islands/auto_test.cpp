@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <set>
 
+#include "problems/bbob.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/problems/bbob.hpp"
 #include "support/hard_problems.hpp"
 #include "support/plans.hpp"
 

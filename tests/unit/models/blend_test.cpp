@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "skerry/models/model.hpp"
-#include "skerry/models/report.hpp"
+#include "models/model.hpp"
+#include "models/report.hpp"
 #include "support/samples.hpp"
 
 namespace skerry {

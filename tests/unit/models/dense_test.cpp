@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "../../../src/models/warp.hpp"
-#include "skerry/core/exponential.hpp"
+#include "core/exponential.hpp"
 #include "skerry/core/random.hpp"
 
 namespace skerry {

@@ -4,9 +4,9 @@
 
 #include "../../../src/models/kernel_system.hpp"
 #include "../../../src/models/least_squares.hpp"
-#include "skerry/data/statistics.hpp"
-#include "skerry/models/descent.hpp"
-#include "skerry/models/report.hpp"
+#include "data/statistics.hpp"
+#include "models/descent.hpp"
+#include "models/report.hpp"
 #include "support/samples.hpp"
 
 namespace skerry::testing {

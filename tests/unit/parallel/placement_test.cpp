@@ -1,4 +1,4 @@
-#include "skerry/parallel/placement.hpp"
+#include "parallel/placement.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,12 +1,12 @@
-#include "skerry/problems/bbob.hpp"
+#include "problems/bbob.hpp"
 
 #include <cmath>
 #include <cstring>
 #include <fstream>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/core/text.hpp"
 #include "support/shared.hpp"
 
 namespace skerry::testing {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "skerry/core/text.hpp"
+#include "core/text.hpp"
 #include "support/programs.hpp"
 
 namespace skerry::testing {

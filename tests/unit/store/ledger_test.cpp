@@ -1,10 +1,10 @@
-#include "skerry/store/ledger.hpp"
+#include "store/ledger.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
 
 #include "skerry/core/errors.hpp"
-#include "skerry/store/hdf5.hpp"
+#include "store/hdf5.hpp"
 #include "support/plans.hpp"
 
 namespace skerry::testing {

@@ -1,4 +1,4 @@
-#include "skerry/store/model_file.hpp"
+#include "store/model_file.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

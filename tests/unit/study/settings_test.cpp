@@ -2,7 +2,7 @@
 
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
-#include "skerry/study/study.hpp"
+#include "study/study.hpp"
 
 namespace skerry {
 namespace {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/model.hpp"
+#include "models/report.hpp"
+#include "store/files.hpp"
+
+// docs/model-file.md gives the layout.
+namespace skerry {
+
+void write_model(const Path& path, const Model& model, const FitReport& report, bool may_replace);
+
+// These refuse a file that is not skerry's, and the last two one that is no sound model.
+bool is_model_file(const Path& path);
+Model read_model(const Path& path);
+FitReport read_fit_report(const Path& path);
+
+}  // namespace skerry

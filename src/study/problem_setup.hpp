@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "skerry/core/problem.hpp"
+#include "study/settings.hpp"
+
+namespace skerry {
+
+Options problem_options();
+
+class Starts;
+
+// One problem of a study.
+struct ProblemChoice {
+  std::string name;
+  Index dimension;
+  Index instance;
+  std::shared_ptr<const Starts> starts = nullptr;
+};
+
+// Problems by dimensions by instances. Records the defaults that it takes in the settings.
+std::vector<ProblemChoice> choose_problems(Settings& settings);
+
+// Checks everything that can be checked without opening the objective.
+std::shared_ptr<const Problem> make_problem(const Settings& settings, const ProblemChoice& choice);
+
+// Whether it is the user's own code: a plugin or a program.
+bool is_own_problem(std::string_view name);
+
+// The names and forms that --problem accepts, with a line on each.
+std::vector<std::pair<std::string, std::string>> problem_catalogue();
+
+}  // namespace skerry

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "skerry/core/space.hpp"
+#include "study/settings.hpp"
+
+namespace skerry {
+
+// --lower, --upper, --integer and the [[variable]] tables.
+Options variable_options();
+
+// The count of [[variable]] tables, or else of a list of bounds.
+std::optional<Index> implied_dimension(const Settings& settings);
+
+// The [[variable]] tables as they stand: a bound that one leaves out is NaN.
+std::vector<Variable> declared_variables(const Settings& settings);
+
+// A problem's usual variables, as the settings change them. A NaN bound must be among the changes.
+Space read_space(const Settings& settings, const std::vector<Variable>& usual);
+
+// A value as the user writes it: a number, or the word of a choice.
+std::optional<double> parse_value(const Variable& variable, std::string_view text);
+
+// The word that a value stands for, if the variable's choices are words.
+std::optional<std::string> word_for(const Variable& variable, double value);
+
+// Refuses a value that the variable cannot take, with `where` at the start of the message.
+void check_value(const Space& space, Index variable, double value, std::string_view given,
+                 const std::string& where);
+
+}  // namespace skerry
