@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "algorithms/parts/evolution.hpp"
+#include "core/score_scale.hpp"
 #include "skerry/algorithms/algorithm.hpp"
 
 namespace skerry {
@@ -86,10 +87,11 @@ class Lsrtde final : public Algorithm {
     for (Index k = 0; k < count; ++k) origins_[k] = breed(search, mean_f, elite, trials_.x[k]);
     search.evaluate(trials_, count);
 
+    const ScoreScale scale = ScoreScale::of(search.population.f);
     for (Index k = 0; k < count; ++k) {
       const Score f = trials_.f[k];
       if (f.failed() || origins_[k].parent < f) continue;
-      rate.add(gain(origins_[k].parent, f), origins_[k].taken);
+      rate.add(scale.gain(origins_[k].parent, f), origins_[k].taken);
       successes_.resize(successes_.size() + 1);
       successes_.set(successes_.size() - 1, trials_.x[k], f);
       newest_.set(oldest_, trials_.x[k], f);

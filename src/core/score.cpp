@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include "core/score_scale.hpp"
+
 namespace skerry {
 namespace {
 
@@ -165,18 +167,19 @@ double gain(Score before, Score after) {
 }
 
 void to_numbers(std::span<const Score> f, std::span<double> numbers) {
+  const ScoreScale scale = ScoreScale::of(f);
   if (!f.empty() && f[0].feasible() && same_violation(f)) {
-    std::ranges::transform(f, numbers.begin(), capped, &Score::value);
+    std::ranges::transform(f, numbers.begin(), [scale](Score s) { return capped(scale(s).value); });
     return;
   }
   double worst_feasible = -kInfinity;
   for (const Score score : f) {
     if (score.feasible()) worst_feasible = std::max(worst_feasible, score.value);
   }
-  const double base = worst_feasible == -kInfinity ? 0.0 : worst_feasible;
-  std::ranges::transform(f, numbers.begin(), [base](Score score) {
+  const double base = worst_feasible == -kInfinity ? 0.0 : scale.value * worst_feasible;
+  std::ranges::transform(f, numbers.begin(), [base, scale](Score score) {
     if (score.failed()) return kNaN;
-    return capped(score.feasible() ? score.value : base + score.violation);
+    return capped(score.feasible() ? scale(score).value : base + scale(score).violation);
   });
 }
 

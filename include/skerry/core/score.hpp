@@ -46,8 +46,8 @@ void rank(std::span<const Score> f, std::span<Index> order);
 double gain(Score before, Score after);
 
 // One number for each score, in the same order, for rules that need weights or means: the value if
-// feasible, otherwise the worst feasible value plus the violation. Magnitudes are capped at 1e150,
-// so sums stay finite. A failed score gives NaN: leave it out.
+// feasible, otherwise the worst feasible value plus the violation. Extreme ones are rescaled, and
+// capped at 1e150, so sums stay finite. A failed score gives NaN: leave it out.
 void to_numbers(std::span<const Score> f, std::span<double> numbers);
 
 }  // namespace skerry

@@ -3,6 +3,7 @@
 #include "algorithms/parts/evolution.hpp"
 #include "algorithms/parts/shade.hpp"
 #include "algorithms/parts/stall.hpp"
+#include "core/score_scale.hpp"
 
 namespace skerry::portfolio {
 namespace {
@@ -43,7 +44,9 @@ class Evolution final : public Tactic, Searcher {
 
   bool outclassed_by(Score rival) const override {
     const Score best = members_.f[members_.best()];
-    return generation_ > 10 && gain(best, rival) > 30.0 * gain(worst_unfailed(members_.f), best);
+    const ScoreScale scale = ScoreScale::of({&best, 1});
+    return generation_ > 10 &&
+           scale.gain(best, rival) > 30.0 * scale.gain(worst_unfailed(members_.f), best);
   }
 
   void fields(Archive& archive) override {

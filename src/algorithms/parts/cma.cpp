@@ -198,7 +198,8 @@ void Cma::tell(const Search& search) {
 bool Cma::outclassed_by(Score rival) const {
   // A run can still gain a number of spreads that grows with the dimension.
   const Index n = std::max<Index>(10, z_.dimension());
-  return t_ >= n && gain(best_, rival) > kSpreadsPerDimension * static_cast<double>(n) * spread_;
+  return t_ >= n &&
+         scale_.gain(best_, rival) > kSpreadsPerDimension * static_cast<double>(n) * spread_;
 }
 
 void Cma::rank_samples() {
@@ -207,8 +208,9 @@ void Cma::rank_samples() {
   const Score best = f[order_[0]];
   const Score median = f[order_[size() / 2]];
   watch_.note(best, median, f[order_[3 * size() / 4]]);
+  if (best_.failed()) scale_ = ScoreScale::of(f);
   best_ = std::min(best_, best);
-  spread_ = std::max(kSpreadMemory * spread_, gain(median, best));
+  spread_ = std::max(kSpreadMemory * spread_, scale_.gain(median, best));
   if (any_outside_ && !f[order_[0]].failed()) penalise_excess();
 }
 
@@ -341,6 +343,7 @@ void Cma::fields(Archive& archive) {
   archive("guest_waiting", guest_waiting_);
   archive("guest_sampled", guest_sampled_);
   archive("any_outside", any_outside_);
+  archive.optional("score_scale", scale_);
   if (!archive.loading()) return;
   set_size(trials_.size());
   set_rates();

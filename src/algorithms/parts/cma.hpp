@@ -5,6 +5,7 @@
 #include "algorithms/parts/covariance.hpp"
 #include "algorithms/parts/searcher.hpp"
 #include "algorithms/parts/stall.hpp"
+#include "core/score_scale.hpp"
 
 namespace skerry {
 
@@ -82,6 +83,7 @@ class Cma final : public Searcher {
   StallWatch watch_;
   Score best_;           // of this run
   double spread_ = 0.0;  // from the best to the median in recent generations
+  ScoreScale scale_;     // of the spread
 
   Points z_;
   Points y_;  // has one more row, which takes pc in the update of C

@@ -50,6 +50,8 @@ void CoordinateSearch::ask(const Search& /*search*/) {
 }
 
 void CoordinateSearch::tell(const Search& search) {
+  if (phase_ == Phase::kStart) scale_ = ScoreScale::of(trials_.f);
+  for (Score& f : trials_.f) f = scale_(f);
   if (phase_ == Phase::kStart) {
     run_.score = trials_.f[0];
   } else if (phase_ == Phase::kCombine) {
@@ -191,6 +193,7 @@ void CoordinateSearch::fields(Archive& archive) {
   archive("lines", lines_);
   archive("moves", moves_);
   archive("trials", trials_);
+  archive.optional("score_scale", scale_);
 }
 
 }  // namespace skerry

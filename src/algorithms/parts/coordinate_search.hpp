@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "algorithms/parts/searcher.hpp"
+#include "core/score_scale.hpp"
 
 namespace skerry {
 
@@ -66,6 +67,7 @@ class CoordinateSearch final : public Searcher {
 
   Phase phase_ = Phase::kFinished;
   Run run_;
+  ScoreScale scale_;  // the run's scores are kept in it
   Point x_;
   std::vector<Line> lines_;
   std::vector<Move> moves_;

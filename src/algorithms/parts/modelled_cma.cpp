@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/subnormals.hpp"
+
 namespace skerry {
 namespace {
 
@@ -57,6 +59,8 @@ void ModelledCma::begin_generation(const Search& search) {
 
 void ModelledCma::tell(const Search& search) {
   if (!modelled_) return cma_.tell(search);
+  // The model works on differences between values, which must not round to zero.
+  const auto mode = Subnormals::restore(ScoreScale::of(trials_.f).value > 1.0);
   Scores& f = cma_.trials().f;
   for (Index i = 0; i < trials_.size(); ++i) {
     f[queue_[known_++]] = trials_.f[i];

@@ -64,7 +64,7 @@ void QuasiNewton::begin_stage(Index varied) {
 
 bool QuasiNewton::outclassed_by(Score rival) const {
   if (run_.score.failed() || !rival.feasible() || run_.iterations < 2) return false;
-  return run_.score.value - rival.value > run_.patience * run_.recent_gain;
+  return scale_(run_.score).value - scale_(rival).value > run_.patience * run_.recent_gain;
 }
 
 void QuasiNewton::ask(const Search& search) {
@@ -88,7 +88,8 @@ bool QuasiNewton::usable(Index trial) {
 }
 
 void QuasiNewton::tell(const Search& search) {
-  for (Index i = 0; i < trials_.size(); ++i) outputs_of(i)[0] = trials_.f[i].value;
+  if (phase_ == Phase::kStart) scale_ = ScoreScale::of(trials_.f);
+  for (Index i = 0; i < trials_.size(); ++i) outputs_of(i)[0] = scale_(trials_.f[i]).value;
   if (phase_ == Phase::kSlopes) return read_probes(search.box);
   if (phase_ == Phase::kLine) return judge_try(search.box);
   if (phase_ == Phase::kLevelGround) return judge_level_ground(search.box);
@@ -260,6 +261,7 @@ void QuasiNewton::fields(Archive& archive) {
   archive("trials", trials_);
   archive("outputs", outputs_);
   archive.optional("rounding", rounding_);
+  archive.optional("score_scale", scale_);
 }
 
 }  // namespace skerry

@@ -2,6 +2,7 @@
 
 #include "algorithms/parts/linearisation.hpp"
 #include "algorithms/parts/searcher.hpp"
+#include "core/score_scale.hpp"
 
 namespace skerry {
 
@@ -96,6 +97,7 @@ class QuasiNewton final : public Searcher {
   Run run_;
   Line line_;
   Rounding rounding_;
+  ScoreScale scale_;  // of the values in the outputs, and so of the slopes and gains
   Point x_;
   Linearisation local_;
   InverseHessian h_;

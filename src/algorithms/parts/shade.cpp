@@ -1,6 +1,7 @@
 #include "algorithms/parts/shade.hpp"
 
 #include "algorithms/parts/evolution.hpp"
+#include "core/score_scale.hpp"
 
 namespace skerry {
 
@@ -69,12 +70,13 @@ void Shade::breed(const Search& search) {
 
 void Shade::select(const Search& search) {
   Population& members = search.population;
+  const ScoreScale scale = ScoreScale::of(members.f);
   LehmerMean f;
   LehmerMean cr;
   for (Index i = 0; i < members.size(); ++i) {
     if (members.f[i] < trials_.f[i]) continue;
     if (trials_.f[i] < members.f[i]) {
-      const double weight = gain(members.f[i], trials_.f[i]);
+      const double weight = scale.gain(members.f[i], trials_.f[i]);
       f.add(weight, controls_[i].f);
       cr.add(weight, controls_[i].cr);
       retire(search, members.x[i]);

@@ -20,7 +20,10 @@ Score take_median(Scores& scores) {
 
 bool alike(Score a, Score b, double tolerance) {
   if (a.failed() || b.failed()) return a == b;
-  const auto close = [=](double x, double y) { return std::abs(x - y) <= tolerance * std::abs(x); };
+  const auto close = [=](double x, double y) {
+    const double lift = std::abs(x) < 1e-200 ? 0x1p400 : 1.0;  // or both sides would round to zero
+    return std::abs(lift * x - lift * y) <= tolerance * std::abs(lift * x);
+  };
   return close(a.violation, b.violation) && close(a.value, b.value);
 }
 
