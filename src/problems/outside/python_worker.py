@@ -16,15 +16,28 @@ from typing import Any, BinaryIO, Callable, Dict, List, Sequence
 
 CANNOT_LOAD = 78  # worker.cpp turns this exit code into a refusal
 HOLD_SECONDS = 1e-3  # quicker answers leave together; a slower one must stop the time-out's clock
+AS_SCRIPT = "__mp_main__"  # the name under which multiprocessing loads a script by its path
 Caller = Callable[[Sequence[float]], Any]
 
 
+def module_name(path: str) -> str:
+    """The name by which the processes of a pool can find the file's functions again."""
+    stem = os.path.splitext(os.path.basename(path))[0]
+    found = None if "." in stem or stem in sys.modules else importlib.util.find_spec(stem)
+    return stem if found and found.origin == path else AS_SCRIPT
+
+
 def load(file: str, name: str) -> Any:
-    sys.path.insert(0, os.path.dirname(os.path.abspath(file)))
-    spec = importlib.util.spec_from_file_location("__objective__", file)
+    folder = os.path.realpath(os.path.dirname(file))
+    path = os.path.join(folder, os.path.basename(file))
+    sys.path.insert(0, folder)
+    spec = importlib.util.spec_from_file_location(module_name(path), path)
     if spec is None or spec.loader is None:
         raise ImportError(f"{file} does not end in .py")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if spec.name == AS_SCRIPT:
+        module.__spec__ = None
+        sys.modules["__main__"] = module
     spec.loader.exec_module(module)
     if not callable(getattr(module, name, None)):
         own = [key for key, value in inspect.getmembers(module, inspect.isfunction)
