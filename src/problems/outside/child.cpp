@@ -50,18 +50,18 @@ std::string Ending::describe() const {
                    : fmt::format("exited with code {}", code);
 }
 
-Child::Child(Warden& warden, const Launch& launch, Channel output)
-    : warden_(warden), input_(open_pipe()), output_(std::move(output.reader)) {
+Child::Child(ProcessGuard& guard, const Launch& launch, Channel output)
+    : guard_(guard), input_(open_pipe()), output_(std::move(output.reader)) {
   Channel errors = open_pipe();
   errors_ = std::move(errors.reader);
   for (const Descriptor* end : {&input_.writer, &output_, &errors_}) never_block(*end);
-  pid_ = warden_.start(launch, {*input_.reader, *output.writer, *errors.writer});
+  pid_ = guard_.start(launch, {*input_.reader, *output.writer, *errors.writer});
 }
 
 Child::~Child() {
   if (pid_ == 0) return;
   kill_session(pid_);
-  warden_.release();
+  guard_.release();
   waitpid(pid_, nullptr, 0);
 }
 
@@ -132,7 +132,7 @@ Ending Child::finish(std::size_t kept) {
   } else {
     kill(-pid_, SIGKILL);
   }
-  warden_.release();
+  guard_.release();
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
   pid_ = 0;

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "problems/outside/warden.hpp"
+#include "problems/outside/process_guard.hpp"
 
 namespace skerry::outside {
 
@@ -17,7 +17,7 @@ struct Ending {
 // A running program and its three streams, none of which can block us.
 class Child {
  public:
-  Child(Warden& warden, const Launch& launch, Channel output);
+  Child(ProcessGuard& guard, const Launch& launch, Channel output);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -48,7 +48,7 @@ class Child {
   void write_input();
   bool streams_open() const { return output_ || errors_; }
 
-  Warden& warden_;
+  ProcessGuard& guard_;
   Channel input_;  // we hold the reading end too, so that a write never raises SIGPIPE
   Descriptor output_;
   Descriptor errors_;

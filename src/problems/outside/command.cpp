@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -42,11 +43,13 @@ std::string advise_on_paths(const Outcome& failure, const fs::path& folder) {
 
 class Command final : public Program {
  public:
-  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits, fs::path keep)
+  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits, fs::path keep,
+          std::shared_ptr<std::atomic<Index>> folders)
       : Program(limits),
         launch_(std::move(launch)),
         files_(std::move(files)),
-        keep_(std::move(keep)) {}
+        keep_(std::move(keep)),
+        folders_(std::move(folders)) {}
 
   void evaluate(const Batch& batch) override {
     for (Index i = 0; i < batch.size(); ++i) evaluate_alone(batch, i);
@@ -55,7 +58,7 @@ class Command final : public Program {
  private:
   Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
     const fs::path folder =
-        (keep_.empty() ? warden_.scratch() : keep_) / std::to_string(++folders_);
+        (keep_.empty() ? guard_.scratch() : keep_) / std::to_string(++*folders_);
     // Renaming a folder that was left empty costs a fraction of removing it and making another.
     if (std::exchange(left_empty_, false)) {
       fs::rename(launch_.folder, folder);
@@ -79,8 +82,12 @@ class Command final : public Program {
   void write(const InputFile& file, std::span<const double> point) const {
     const fs::path path = launch_.folder / file.name;
     if (file.name.has_parent_path()) fs::create_directories(path.parent_path());
-    std::ofstream stream(path, std::ios::binary);
-    if (!(stream << file.contents.fill(point) << std::flush)) {
+    // "e" keeps the file from a child that another thread starts meanwhile.
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "we"),
+                                                                 std::fclose);
+    const std::string text = file.contents.fill(point);
+    if (!stream || std::fwrite(text.data(), 1, text.size(), stream.get()) != text.size() ||
+        std::fflush(stream.get()) != 0) {
       fail("cannot write {}: {}", path.string(), std::strerror(errno));
     }
   }
@@ -88,7 +95,7 @@ class Command final : public Program {
   Outcome run(std::span<const double> point, std::span<double> outputs) {
     std::string line;
     append_point(line, point);
-    Child child(warden_, launch_, open_pipe());
+    Child child(guard_, launch_, open_pipe());
     child.send(line);
     child.end_input();
     const std::size_t kept = longest_line(outputs.size());
@@ -102,12 +109,12 @@ class Command final : public Program {
                       child.errors());
   }
 
-  Warden warden_{Warden::Scratch::kFolder};
+  ProcessGuard guard_{ProcessGuard::Scratch::kFolder};
   Launch launch_;
   std::vector<InputFile> files_;
   fs::path keep_;
   Answer answer_;
-  Index folders_ = 0;
+  std::shared_ptr<std::atomic<Index>> folders_;  // counted over all threads, which share keep_
   bool left_empty_ = false;
 };
 
@@ -139,8 +146,10 @@ Opener command_opener(const std::string& command, const Space& space,
     names.push_back(files.emplace_back(load(file, space)).name);
   }
   Launch launch = prepare_launch(split_words(command));
-  anchor_arguments(launch.words, names);
-  return [=] { return std::make_unique<Command>(launch, files, limits, keep); };
+  make_paths_absolute(launch.words, names);
+  ScratchFolder::remove_abandoned();
+  const auto folders = std::make_shared<std::atomic<Index>>(0);
+  return [=] { return std::make_unique<Command>(launch, files, limits, keep, folders); };
 }
 
 }  // namespace skerry

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "core/text.hpp"
+#include "problems/outside/environment.hpp"
 #include "problems/outside/lines.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -128,10 +129,10 @@ Launch prepare_launch(std::vector<std::string> words) {
   const fs::path program = find_program(words[0]);
   check_script(words[0], program);
   words[0] = program;
-  return {std::move(words), clean_environment(), fs::current_path()};
+  return {std::move(words), child_environment(), fs::current_path()};
 }
 
-void anchor_arguments(std::vector<std::string>& words, const std::vector<std::string>& local) {
+void make_paths_absolute(std::vector<std::string>& words, const std::vector<std::string>& local) {
   for (std::size_t i = 1; i < words.size(); ++i) {
     std::string& word = words[i];
     const std::size_t start = present(word) ? 0 : word.find('=') + 1;  // --mesh=wing.msh

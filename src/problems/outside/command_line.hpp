@@ -18,6 +18,6 @@ Launch prepare_launch(std::vector<std::string> words);
 
 // Makes absolute the arguments that name something in the current folder, so that the program can
 // run in another. `local` names files that it will find there.
-void anchor_arguments(std::vector<std::string>& words, const std::vector<std::string>& local);
+void make_paths_absolute(std::vector<std::string>& words, const std::vector<std::string>& local);
 
 }  // namespace skerry::outside

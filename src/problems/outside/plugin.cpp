@@ -74,21 +74,22 @@ class Plugin final : public Objective {
 
  private:
   // A wrong --constraints would have the plugin write past our buffer, so the first points go one
-  // at a time into a roomy one.
+  // at a time into an oversized one.
   void check_width(const Batch& point) {
-    roomy_.resize(point.width + kSpareOutputs, kUnwritten);
+    oversized_.resize(point.width + kSpareOutputs, kUnwritten);
     Batch trial = point;
-    trial.outputs = roomy_.data();
+    trial.outputs = oversized_.data();
     const int code = call(trial);
-    std::copy_n(roomy_.begin(), point.width, point.outputs);
-    if (code != 0 || std::isnan(roomy_[0])) return;
-    const Index count = roomy_.rend() - std::find_if(roomy_.rbegin(), roomy_.rend(), written);
+    std::copy_n(oversized_.begin(), point.width, point.outputs);
+    if (code != 0 || std::isnan(oversized_[0])) return;
+    const Index count =
+        oversized_.rend() - std::find_if(oversized_.rbegin(), oversized_.rend(), written);
     if (count != point.width) {
       refuse("the plugin {} writes {} for a point, but --constraints asks for {}", library_.name,
              describe_outputs(count), describe_outputs(point.width));
     }
     width_checked_ = true;
-    roomy_ = {};
+    oversized_ = {};
   }
 
   int call(const Batch& batch) {
@@ -134,7 +135,7 @@ class Plugin final : public Objective {
   std::string argument_;  // the plugin may keep a pointer to it
   void* state_ = nullptr;
   bool width_checked_ = false;
-  std::vector<double> roomy_;
+  std::vector<double> oversized_;
   std::vector<double> packed_;
 };
 

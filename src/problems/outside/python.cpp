@@ -36,7 +36,7 @@ Opener python_opener(const std::string& function, const Space& space, ProgramLim
   }
   std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name};
   describe_variables(space, words);
-  return launch_opener(prepare_launch(std::move(words)), Dialect::kPython, limits);
+  return launch_opener(prepare_launch(std::move(words)), Protocol::kPython, limits);
 }
 
 }  // namespace skerry

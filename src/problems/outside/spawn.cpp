@@ -4,7 +4,6 @@
 #include <spawn.h>
 #include <termios.h>
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -74,27 +73,6 @@ Channel open_terminal() {
   return {std::move(reader), std::move(writer)};
 }
 
-std::vector<std::string> clean_environment() {
-  // TERM and NO_COLOR keep colour codes out of what a worker writes to its terminal.
-  std::vector<std::string> entries{"LC_NUMERIC=C", "TERM=dumb", "NO_COLOR=1",
-                                   "SKERRY_START_DIR=" + std::filesystem::current_path().string()};
-  std::vector<std::string> dropped{"OMPI_", "PMIX_", "PMI_", "SLURM_", "PWD="};
-  // LC_ALL would override LC_NUMERIC, so LANG takes its place.
-  if (const char* locale = std::getenv("LC_ALL"); locale != nullptr && *locale != '\0') {
-    entries.push_back(std::string("LANG=") + locale);
-    dropped.emplace_back("LC_");
-  }
-  for (const std::string& entry : entries) dropped.push_back(entry.substr(0, entry.find('=') + 1));
-
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const auto begins = [text = std::string_view(*entry)](const std::string& prefix) {
-      return text.starts_with(prefix);
-    };
-    if (std::ranges::none_of(dropped, begins)) entries.emplace_back(*entry);
-  }
-  return entries;
-}
-
 pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
   std::vector<char*> words = c_strings(launch.words);
   const std::vector<char*> environment = c_strings(launch.environment);
@@ -131,9 +109,10 @@ pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
 
 std::vector<pid_t> session_members(pid_t leader) {
   std::vector<pid_t> members;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const auto pid = parse_integer(entry.path().filename().native());
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc", error);
+       entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+    const auto pid = parse_integer(entry->path().filename().native());
     if (pid && getsid(static_cast<pid_t>(*pid)) == leader) members.push_back(*pid);
   }
   return members;

@@ -48,9 +48,6 @@ struct Launch {
   std::string folder;
 };
 
-// Ours, without what ties a process to this MPI job, and with a decimal point in numbers.
-std::vector<std::string> clean_environment();
-
 // Starts the leader of a new session, with these standard streams and no other descriptor.
 pid_t spawn(const Launch& launch, std::array<int, 3> streams);
 

@@ -16,19 +16,20 @@ constexpr int kCannotLoad = 78;
 
 class Worker final : public Program {
  public:
-  Worker(Launch launch, Dialect dialect, ProgramLimits limits)
-      : Program(limits), launch_(std::move(launch)), dialect_(dialect) {}
+  Worker(Launch launch, Protocol protocol, ProgramLimits limits)
+      : Program(limits), launch_(std::move(launch)), protocol_(protocol) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   ~Worker() override {
-    if (conversation_) conversation_->dismiss();
+    if (process_) process_->shut_down();
   }
 
   void evaluate(const Batch& batch) override {
     for (Index i = 0; i < batch.size(); ++i) {
       const bool worthwhile = i + 1 < batch.size() && (quick_ || holds_answers_);
-      if (worthwhile && !troubled_ && evaluate_together(batch.slice(i, batch.size() - i))) return;
+      if (worthwhile && !one_at_a_time_ && evaluate_together(batch.slice(i, batch.size() - i)))
+        return;
       evaluate_alone(batch, i);
     }
   }
@@ -39,8 +40,8 @@ class Worker final : public Program {
     const double start = now();
     const Reply& reply = exchange(batch.points, batch.outputs, batch.width);
     if (reply.answers != batch.size()) {
-      troubled_ = true;
-      conversation_.reset();
+      one_at_a_time_ = true;
+      process_.reset();
       return false;
     }
     const double seconds = (now() - start) / static_cast<double>(batch.size());
@@ -56,47 +57,47 @@ class Worker final : public Program {
   Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
     const Reply& reply =
         exchange({point.data(), std::ssize(point), 1}, outputs.data(), std::ssize(outputs));
-    if (reply.answers == 1) return outcome_of(reply.faults[0], conversation_->errors());
-    troubled_ = true;
+    if (reply.answers == 1) return outcome_of(reply.faults[0], process_->errors());
+    one_at_a_time_ = true;
     if (reply.end == Reply::End::kStuck) {
-      return outcome_of(explain_text(reply.last_text), conversation_->errors());
+      return outcome_of(explain_text(reply.last_text), process_->errors());
     }
-    const Ending ending = conversation_->finish();
-    if (dialect_ == Dialect::kPython && ending.code == kCannotLoad && !answers_promptly_) {
-      refuse("cannot load the objective: {}", printable(last_line(conversation_->errors())));
+    const Ending ending = process_->finish();
+    if (protocol_ == Protocol::kPython && ending.code == kCannotLoad && !answers_promptly_) {
+      refuse("cannot load the objective: {}", printable(last_line(process_->errors())));
     }
-    if (reply.end == Reply::End::kTimedOut) return timed_out(conversation_->errors(), ending.code);
+    if (reply.end == Reply::End::kTimedOut) return timed_out(process_->errors(), ending.code);
     if (reply.answers > 1) {
       return outcome_of(
           "printed more than one line of numbers for one point; print everything but "
           "the answer to standard error",
-          conversation_->errors());
+          process_->errors());
     }
     return outcome_of(ending.code != 0 ? ending.describe() : explain_text(reply.last_text),
-                      conversation_->errors(), ending.code);
+                      process_->errors(), ending.code);
   }
 
   const Reply& exchange(PointsView points, double* outputs, Index width) {
-    if (!conversation_ || conversation_->over()) {
-      conversation_.emplace(warden_, launch_, dialect_, limits().timeout, watchable_);
-      if (!holds_answers_) conversation_->await_start();
+    if (!process_ || process_->over()) {
+      process_.emplace(guard_, launch_, protocol_, limits().timeout, watchable_);
+      if (!holds_answers_) process_->await_start();
     }
     const double start = now();
-    conversation_->ask(points, outputs, width, longest_line(width));
-    if (holds_answers_) conversation_->end_input();
-    const Reply& reply = conversation_->listen();
-    if (conversation_->retired()) return exchange(points, outputs, width);
+    process_->ask(points, outputs, width, longest_line(width));
+    if (holds_answers_) process_->end_input();
+    const Reply& reply = process_->read_reply();
+    if (process_->exited_between_points()) return exchange(points, outputs, width);
 
     quick_ = now() - start < kQuickSeconds * static_cast<double>(points.size());
     if (reply.end == Reply::End::kStuck && !answers_promptly_) return ask_for_held_answers();
-    answers_promptly_ = answers_promptly_ || (reply.answers > 0 && !conversation_->input_ended());
+    answers_promptly_ = answers_promptly_ || (reply.answers > 0 && !process_->input_ended());
     return reply;
   }
 
   // A worker that has never answered may be filling a buffer, which the end of its input flushes.
   const Reply& ask_for_held_answers() {
-    conversation_->end_input();
-    const Reply& reply = conversation_->listen();
+    process_->end_input();
+    const Reply& reply = process_->read_reply();
     holds_answers_ = reply.answers > 0;
     if (holds_answers_) {
       fmt::print(stderr,
@@ -106,27 +107,27 @@ class Worker final : public Program {
     return reply;
   }
 
-  Warden warden_{Warden::Scratch::kNone};
+  ProcessGuard guard_{ProcessGuard::Scratch::kNone};
   Launch launch_;
-  Dialect dialect_;
+  Protocol protocol_;
   bool watchable_ = true;
-  std::optional<Conversation> conversation_;
+  std::optional<WorkerProcess> process_;
 
   bool quick_ = false;
-  bool troubled_ = false;  // it once lost count or died, so points now go one at a time
+  bool one_at_a_time_ = false;  // since it once lost count or died
   bool answers_promptly_ = false;
   bool holds_answers_ = false;
 };
 
 }  // namespace
 
-Opener launch_opener(const Launch& launch, Dialect dialect, ProgramLimits limits) {
-  return [=] { return std::make_unique<Worker>(launch, dialect, limits); };
+Opener launch_opener(const Launch& launch, Protocol protocol, ProgramLimits limits) {
+  return [=] { return std::make_unique<Worker>(launch, protocol, limits); };
 }
 
 }  // namespace skerry::outside
 
 skerry::Opener skerry::worker_opener(const std::string& command, ProgramLimits limits) {
   using namespace outside;
-  return launch_opener(prepare_launch(split_words(command)), Dialect::kLines, limits);
+  return launch_opener(prepare_launch(split_words(command)), Protocol::kLines, limits);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "problems/outside.hpp"
-#include "problems/outside/conversation.hpp"
+#include "problems/outside/worker_process.hpp"
 
 namespace skerry::outside {
 
-Opener launch_opener(const Launch& launch, Dialect dialect, ProgramLimits limits);
+Opener launch_opener(const Launch& launch, Protocol protocol, ProgramLimits limits);
 
 }  // namespace skerry::outside

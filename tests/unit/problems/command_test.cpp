@@ -145,6 +145,49 @@ TEST_F(CommandTest, ChildInheritsNothingOfTheJob) {
   EXPECT_EQ(run("awk '/SigBlk/ { print $2 }' /proc/self/status").outputs[0], 200);  // SIGUSR1 alone
 }
 
+TEST_F(CommandTest, ChildOfATaskKeepsTheSlurmJobButNotTheStep) {
+  const auto seen = [](const std::vector<std::string>& names) {
+    for (const std::string& name : names) setenv(name.c_str(), "7", 1);
+    run(script(fmt::format("env | cut -d= -f1 | grep -xE '{}|SLURM_OVERLAP' | sort >\"$1\"",
+                           join(names, "|"))) +
+        " ./seen");
+    for (const std::string& name : names) unsetenv(name.c_str());
+    return split(trim(read("seen")), '\n');
+  };
+  EXPECT_EQ(seen({"SLURM_CONF", "SLURM_JOB_ID", "SLURM_JOBID", "SLURM_NTASKS", "SLURM_STEP_ID",
+                  "SLURM_PROCID", "SLURM_CPU_BIND", "SRUN_CPUS_PER_TASK", "ALPS_APP_PE",
+                  "PALS_RANKID", "MPIRUN_RANK", "MV2_COMM_WORLD_RANK"}),
+            (std::vector<std::string>{"SLURM_CONF", "SLURM_JOB_ID", "SLURM_OVERLAP"}));
+  // Alone in a batch script, the tasks that the job asked for are the simulator's to start.
+  EXPECT_EQ(seen({"SLURM_JOB_ID", "SLURM_NTASKS", "SLURM_PROCID"}),
+            (std::vector<std::string>{"SLURM_JOB_ID", "SLURM_NTASKS"}));
+}
+
+TEST_F(CommandTest, ThreadsEachRunProgramsOfTheirOwn) {
+  constexpr int kThreads = 6;
+  constexpr int kPoints = 15;
+  write("x.in", "{{x1}}");
+  write("echo.sh", "while read x; do echo $x; done");
+  const std::array openers{
+      command_opener("cat x", Space::cube(1, 0, 99), {{"x", "x.in"}}, {}, "kept"),
+      command_opener("cat x", Space::cube(1, 0, 99), {{"x", "x.in"}}, {}),
+      worker_opener("sh echo.sh", {})};
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(kThreads);
+    for (int t = 0; t < kThreads; ++t) {
+      threads.emplace_back([&, t] {
+        const auto objective = openers[t % openers.size()]();
+        for (int i = 0; i < kPoints; ++i) {
+          const double x = t * kPoints + i;
+          EXPECT_EQ(ask(*objective, {{x}}).outputs[0], x);
+        }
+      });
+    }
+  }
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator("kept")), 2 * kPoints);
+}
+
 TEST_F(CommandTest, RefusesWhatCannotRun) {
   const auto refused = [](const std::string& command) { return refusal([&] { run(command); }); };
   EXPECT_CONTAINS(refused(""), "no program");

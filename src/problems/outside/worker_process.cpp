@@ -1,4 +1,4 @@
-#include "problems/outside/conversation.hpp"
+#include "problems/outside/worker_process.hpp"
 
 #include <algorithm>
 
@@ -23,18 +23,18 @@ void append_bytes(std::string& text, double number) {
 
 }  // namespace
 
-Conversation::Conversation(Warden& warden, const Launch& launch, Dialect dialect, double timeout,
-                           bool& watchable)
-    : child_(warden, launch, dialect == Dialect::kLines ? open_terminal() : open_pipe()),
-      dialect_(dialect),
+WorkerProcess::WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol,
+                             double timeout, bool& watchable)
+    : child_(guard, launch, protocol == Protocol::kLines ? open_terminal() : open_pipe()),
+      protocol_(protocol),
       timeout_(timeout),
       watchable_(watchable) {}
 
-void Conversation::await_start() {
-  dialect_ == Dialect::kPython ? await_greeting() : await_reading();
+void WorkerProcess::await_start() {
+  protocol_ == Protocol::kPython ? await_ready_line() : await_reading();
 }
 
-void Conversation::await_greeting() {
+void WorkerProcess::await_ready_line() {
   const double deadline = now() + std::max(timeout_, kLoadingSeconds);
   while (!child_.output().ends_with("ready\n") && !child_.exited() && now() < deadline) {
     child_.pump(kFirstPause);
@@ -43,7 +43,7 @@ void Conversation::await_greeting() {
   child_.output().clear();
 }
 
-void Conversation::await_reading() {
+void WorkerProcess::await_reading() {
   const double start = now();
   while (watchable_ && !child_.exited() && now() - start < std::min(kSearchSeconds, timeout_)) {
     if (watch_.waiting()) {
@@ -56,11 +56,11 @@ void Conversation::await_reading() {
   }
 }
 
-void Conversation::ask(PointsView points, double* outputs, Index width, std::size_t longest_line) {
+void WorkerProcess::ask(PointsView points, double* outputs, Index width, std::size_t longest_line) {
   reply_.answers = 0;
   reply_.faults.clear();
   // Too late to take back: some earlier point may have been given another's answer.
-  if (asked_ > 0 && dialect_ == Dialect::kLines && pump(0.0) && reply_.answers > 0) {
+  if (asked_ > 0 && protocol_ == Protocol::kLines && pump(0.0) && reply_.answers > 0) {
     fail(
         "the worker printed more lines of numbers than it was sent points, so its answers "
         "cannot be trusted; print everything but the answers to standard error");
@@ -78,9 +78,9 @@ void Conversation::ask(PointsView points, double* outputs, Index width, std::siz
   ++asked_;
 }
 
-void Conversation::encode(PointsView points) {
+void WorkerProcess::encode(PointsView points) {
   text_.clear();
-  if (dialect_ == Dialect::kLines) {
+  if (protocol_ == Protocol::kLines) {
     for (Index i = 0; i < points.size(); ++i) append_point(text_, points[i].coordinates());
     return;
   }
@@ -91,11 +91,11 @@ void Conversation::encode(PointsView points) {
   }
 }
 
-const Reply& Conversation::listen() {
+const Reply& WorkerProcess::read_reply() {
   reply_.end = await_answers();
   if (reply_.end == Reply::End::kAnswered && watched()) await_return();
   if (reply_.end == Reply::End::kExited || input_ended()) {
-    if (reply_.end == Reply::End::kAnswered) dismiss();
+    if (reply_.end == Reply::End::kAnswered) shut_down();
     // Only a clean exit vouches for a last line that has no line end.
     if (finish().code == 0) child_.output() += '\n';
     take_lines();
@@ -104,7 +104,7 @@ const Reply& Conversation::listen() {
   return reply_;
 }
 
-Reply::End Conversation::await_answers() {
+Reply::End WorkerProcess::await_answers() {
   double pause = kFirstPause;
   while (reply_.answers < expected()) {
     const Index before = reply_.answers;
@@ -124,7 +124,7 @@ Reply::End Conversation::await_answers() {
 
 // A stray line of numbers looks like an answer. Only the count, once the worker is back at its
 // input, shows that there was one.
-void Conversation::await_return() {
+void WorkerProcess::await_return() {
   const double start = now();
   watchable_ = watchable_ || watch_.knows_reader();
   while (watchable_ && reply_.answers == expected() && !watch_.waiting() && !child_.exited()) {
@@ -139,13 +139,13 @@ void Conversation::await_return() {
   while (reply_.answers == expected() && pump(0.0) && now() - returned < kLongestPause) continue;
 }
 
-bool Conversation::pump(double seconds) {
+bool WorkerProcess::pump(double seconds) {
   if (!child_.pump(seconds)) return false;
   take_lines();
   return true;
 }
 
-void Conversation::take_lines() {
+void WorkerProcess::take_lines() {
   std::string& output = child_.output();
   std::string_view rest = output;
   const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
@@ -158,7 +158,7 @@ void Conversation::take_lines() {
   if (output.size() > longest_line_) output = "(a very long line)";
 }
 
-void Conversation::take_line(std::string_view line) {
+void WorkerProcess::take_line(std::string_view line) {
   if (!answer_.read(line)) {
     if (!trim(line).empty()) reply_.last_text = trim(line);
     return;
@@ -169,13 +169,13 @@ void Conversation::take_line(std::string_view line) {
   }
 }
 
-void Conversation::dismiss() {
+void WorkerProcess::shut_down() {
   if (ending_) return;
   child_.end_input();
   child_.await_exit(now() + kExitSeconds, longest_line_ * expected());
 }
 
-Ending Conversation::finish() {
+Ending WorkerProcess::finish() {
   if (!ending_) ending_ = child_.finish(longest_line_ * expected());
   return *ending_;
 }

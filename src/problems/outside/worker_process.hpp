@@ -8,7 +8,7 @@
 
 namespace skerry::outside {
 
-enum class Dialect {
+enum class Protocol {
   kLines,   // the user's own worker, which may buffer, chatter or skip a point, and so is watched
   kPython,  // python_worker.py, which does none of that, and takes its points as bytes
 };
@@ -29,34 +29,34 @@ struct Reply {
 };
 
 // One life of a worker process.
-class Conversation {
+class WorkerProcess {
  public:
   // `watchable` outlives the process, and turns false if the worker is never seen to wait.
-  Conversation(Warden& warden, const Launch& launch, Dialect dialect, double timeout,
-               bool& watchable);
+  WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol, double timeout,
+                bool& watchable);
 
   // Waits for it to be ready, and drops what it has printed before: that is no answer.
   void await_start();
   // Sends the points; answers will go to `outputs`, `width` for each.
   void ask(PointsView points, double* outputs, Index width, std::size_t longest_line);
   // Reads until every point is answered and the worker has no more to say, or that cannot happen.
-  const Reply& listen();
+  const Reply& read_reply();
 
   void end_input() { child_.end_input(); }
   bool input_ended() const { return child_.input_ended(); }
   bool over() const { return ending_.has_value(); }
   // It exited after earlier answers, without reading these points.
-  bool retired() const {
+  bool exited_between_points() const {
     return reply_.end == Reply::End::kExited && asked_ > 1 && child_.unread() == text_.size();
   }
 
   // Gives the worker a moment to exit by itself first.
-  void dismiss();
+  void shut_down();
   Ending finish();
   std::string_view errors() { return child_.errors(); }
 
  private:
-  void await_greeting();
+  void await_ready_line();
   void await_reading();
   void encode(PointsView points);
   Reply::End await_answers();
@@ -64,12 +64,12 @@ class Conversation {
   bool pump(double seconds);
   void take_lines();
   void take_line(std::string_view line);
-  bool watched() const { return dialect_ == Dialect::kLines && !input_ended(); }
+  bool watched() const { return protocol_ == Protocol::kLines && !input_ended(); }
   Index expected() const { return std::ssize(reply_.faults); }
 
   Child child_;
   InputWatch watch_{child_};
-  Dialect dialect_;
+  Protocol protocol_;
   double timeout_;
   bool& watchable_;
   std::optional<Ending> ending_;
