@@ -124,11 +124,23 @@ void dispatch(Session& session, Terminal& terminal, std::vector<std::string> wor
     throw InputError(error.what());
   }
   Call call{session, terminal, plain_arguments(app, command), given_flags(app, command)};
+  spell_options_as_in(call.flags);
   if (command.on_every_rank || session.is_root()) command.run(call);
   terminal.flush();
 }
 
 }  // namespace
+
+Options console_options() {
+  return {{.name = "json", .type = Option::Type::kFlag, .help = "print one JSON document"},
+          {.name = "quiet", .type = Option::Type::kFlag, .help = "show no progress"}};
+}
+
+void spell_options_as_in(const Settings& settings) {
+  set_option_spelling(
+      [](std::string_view key) { return fmt::format("--{}", key); },
+      [settings](std::string_view key) { return settings.where(std::string(key)); });
+}
 
 Settings Call::with_study_file(const std::string& path, const Options& options) const {
   const std::string text =
@@ -136,6 +148,7 @@ Settings Call::with_study_file(const std::string& path, const Options& options) 
   if (text.starts_with("\x89HDF")) refuse("{} is an HDF5 file, not a study file in TOML", path);
   Settings settings = Settings::from_toml(options, text, path);
   settings.overlay(flags);
+  spell_options_as_in(settings);
   return settings;
 }
 

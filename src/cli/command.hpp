@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cli/terminal.hpp"
+#include "config/declarations.hpp"
 #include "study/session.hpp"
-#include "study/settings.hpp"
 
 namespace skerry {
 
@@ -36,6 +36,12 @@ struct Command {
   bool on_every_rank;  // otherwise rank 0 does it alone
   void (*run)(Call& call);
 };
+
+// --json and --quiet.
+Options console_options();
+
+// Has messages name options as flags, or by their line in a study file.
+void spell_options_as_in(const Settings& settings);
 
 // Each is defined in the file of its name.
 Command run_command();

@@ -12,7 +12,6 @@
 #include "parallel/pace.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/problem_setup.hpp"
-#include "study/study.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -214,30 +213,34 @@ void try_lines(Input& input, const Problem& problem, Trial& trial) {
 }
 
 // Trying a program needs no bounds, and its first point can tell the dimension.
-void fill_from_input(Settings& settings, Input& input) {
-  if (!is_own_problem(settings.text("problem").value_or("")) || settings.has("variable")) return;
-  settings.fill("lower", fmt::format("{}", -kMaxBound));
-  settings.fill("upper", fmt::format("{}", kMaxBound));
-  if (implied_dimension(settings) || settings.has("dimension")) return;
+void fill_from_input(ProblemOptions& options, Input& input) {
+  if (options.names.empty() || !is_own_problem(options.names[0]) || !options.variables.empty())
+    return;
+  if (options.lower.empty()) options.lower = {-kMaxBound};
+  if (options.upper.empty()) options.upper = {kMaxBound};
+  if (implied_dimension(options) || !options.dimension.empty()) return;
   input.advance();
-  if (!input.words().empty()) settings.fill("dimension", std::to_string(input.words().size()));
+  if (!input.words().empty()) options.dimension = {std::ssize(input.words())};
 }
 
 void eval(Call& call) {
   const bool from_file = !call.arguments.empty();
-  Settings settings =
-      from_file ? call.with_study_file(call.arguments[0], study_options()) : call.flags;
+  const Settings settings =
+      from_file ? call.with_study_file(call.arguments[0], run_command().options) : call.flags;
   if (!call.session.is_root()) return;
   call.terminal.reserve_output();
   Input input;
-  fill_from_input(settings, input);
-  const std::vector<ProblemChoice> choices = choose_problems(settings);
+  auto options = from_settings<ProblemOptions>(settings);
+  options.keep = settings.text("keep").value_or("");
+  fill_from_input(options, input);
+  const std::vector<ProblemChoice> choices = choose_problems(options);
   if (choices.size() > 1) refuse("eval takes one problem, dimension and instance");
-  const auto problem = make_problem(settings, choices[0]);
+  const auto problem = make_problem(options, choices[0]);
   Trial trial(*problem, call.terminal, settings.flag("json"));
 
-  if (input.line_number() == 0 && !(from_file && isatty(STDIN_FILENO) != 0)) input.advance();
-  if (from_file && input.words().empty()) {
+  const bool has_sample = from_file || !options.start.empty();
+  if (input.line_number() == 0 && !(has_sample && isatty(STDIN_FILENO) != 0)) input.advance();
+  if (has_sample && input.words().empty()) {
     const Point point = sample_point(*problem);
     call.terminal.note("trying " + describe_point(problem->space, *point));
     trial.add(*point, 0);
@@ -251,8 +254,8 @@ void eval(Call& call) {
 Command eval_command() {
   const Option keep{"keep", Option::Type::kText, Option::Count::kOne, "FOLDER",
                     "run a command in FOLDER/1, FOLDER/2, ... and leave its files there"};
-  static const Options options =
-      under_headings({{"Problem", problem_options()}, {"Output", {keep, console_options()[0]}}});
+  static const Options options = under_headings(
+      {{"Problem", options_of<ProblemOptions>()}, {"Output", {keep, console_options()[0]}}});
   return {"eval",
           "try a problem: a point a line in, its value a line out",
           "STUDY.toml",

@@ -3,6 +3,7 @@
 #include "cli/format.hpp"
 #include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
+#include "study/job.hpp"
 
 namespace skerry {
 namespace {
@@ -46,8 +47,9 @@ void fit(Call& call) {
     };
   }
 
-  Job job(call.session, settings, false);
-  const std::optional<Fit> fitted = run_fit(call.session, job, settings);
+  const auto options = from_settings<FitOptions>(settings);
+  Job job(call.session, options.output, false);
+  const std::optional<Fit> fitted = run_fit(call.session, job, options);
   if (!fitted) return;
   print_fit(call.terminal, *fitted, settings.flag("json"));
   if (settings.flag("json")) return;
@@ -61,12 +63,14 @@ void fit(Call& call) {
 }  // namespace
 
 Command fit_command() {
+  static const Options options =
+      under_headings({{"", options_of<FitOptions>()}, {"Output", console_options()}});
   return {"fit",
           "fit a soft sensor: a model that predicts one column of a table from the others",
           "TRAIN.csv|STUDY.toml",
           1,
           1,
-          fit_options(),
+          options,
           "  skerry fit plant.csv --target NOx --output nox.h5\n"
           "  skerry fit log.csv --target butane --lags 4 --missing=-200 --output butane.h5\n"
           "  mpirun -np 6 skerry fit train.csv --test test.csv --target NOx --model elm \\\n"

@@ -128,7 +128,7 @@ class Sink {
 class Feed {
  public:
   Feed(const Call& call, const Model& model, Window& window)
-      : reader_(call.arguments[1], read_table_options(call.flags)), window_(window) {
+      : reader_(call.arguments[1], from_settings<TableOptions>(call.flags)), window_(window) {
     const auto require = [&](const std::string& name, Index feature) {
       const auto is_state = [](double value) { return value == 0.0 || value == 1.0; };
       sources_.push_back({reader_.header().require(name, ", which the model needs"),
@@ -248,7 +248,7 @@ void predict(Call& call) {
 
 Command predict_command() {
   static const Options options = under_headings({
-      {"Table", table_options()},
+      {"Table", options_of<TableOptions>()},
       {"Series",
        {{"continues", kFlag, kOne, "",
          "DATA.csv follows on from the training table, which gives its first lags"},

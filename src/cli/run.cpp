@@ -22,7 +22,7 @@ Fruitless print_results(Terminal& terminal, const Ledger& ledger, bool json) {
       visit(stored);
     });
   };
-  const Settings study = read_study(ledger.study().toml, "the study");
+  const auto study = from_record<StudyOptions>(ledger.study().toml, "the study");
   (json ? print_runs_as_json : print_summary)(terminal, runs, study);
   return fruitless;
 }
@@ -44,8 +44,9 @@ void run(Call& call) {
     print_results(terminal, ledger, json);
   };
 
-  Job job(call.session, settings, true);
-  const StudyOutcome outcome = run_study(call.session, job, settings);
+  const auto options = from_settings<StudyOptions>(settings);
+  Job job(call.session, options.output, true);
+  const StudyOutcome outcome = run_study(call.session, job, options);
 
   job.with_vault([&](Vault& vault) {
     const Ledger& ledger = vault.ledger();
@@ -57,10 +58,10 @@ void run(Call& call) {
     if (outcome.islands_follow_ranks) {
       terminal.note(fmt::format(
           "one island on each rank; --islands {} repeats this run on any number of ranks",
-          outcome.settings.show("islands")));
+          *outcome.options.search.islands));
     }
     const std::string advice =
-        advise_on_idleness(outcome.ranks, outcome.settings, ledger.study().runs);
+        advise_on_idleness(outcome.ranks, outcome.options, ledger.study().runs);
     if (!advice.empty()) terminal.note(advice);
     if (fruitless.runs > 0) fail_for(fruitless, ledger);
   });
@@ -69,13 +70,15 @@ void run(Call& call) {
 }  // namespace
 
 Command run_command() {
+  static const Options options =
+      under_headings({{"", options_of<StudyOptions>()}, {"Output", console_options()}});
   return {
       "run",
       "search for the best point of a function, once or as a study",
       "STUDY.toml",
       0,
       1,
-      study_options(),
+      options,
       "  skerry run --problem rastrigin --shift --dimension 30 --evaluations 1e6\n"
       "  mpirun -np 4 skerry run --problem ackley --algorithm etlbo --islands 8 --output run.h5\n"
       "  skerry run --problem bbob:1-24 --algorithm de,cmaes --runs 15 --output study.h5\n"

@@ -43,14 +43,14 @@ Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
 
 }  // namespace
 
-void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study) {
-  const std::vector<Variable> named = declared_variables(study);
+void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOptions& study) {
+  const std::vector<Variable> named = declared_variables(study.problem);
   terminal.print("{\"runs\":[");
   const char* separator = "\n";
   runs([&](const StoredRun& stored) {
     const RunRecord& run = stored.record;
     Json json = to_json(run, named);
-    for (const auto& [target, value, margin, remoteness] : readings_at_best(study, run)) {
+    for (const auto& [target, value, margin, remoteness] : readings_at_best(study.problem, run)) {
       json["predicted"].push_back({{"target", target},
                                    {"value", value},
                                    {"lower", value - margin},

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "cli/terminal.hpp"
+#include "skerry/options.hpp"
 #include "store/results.hpp"
-#include "study/settings.hpp"
 
 namespace skerry {
 
@@ -17,18 +17,18 @@ inline bool reads_log(const StudyHeader& study, bool json) { return study.runs =
 RunSource runs_in(const Ledger& ledger, bool json);
 
 // The document of --json.
-void print_runs_as_json(Terminal& terminal, const RunSource& runs, const Settings& study);
+void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOptions& study);
 
 // What --json gives in place of a model that is not ready.
 void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger);
 
 // One run in full, or a study as a row for each problem and algorithm.
-void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study);
+void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study);
 
 // Where the ranks' time went; empty for one rank or a short job.
 std::string describe_time(const std::vector<Timesheet>& ranks);
 // What would fill an allocation that was mostly idle; empty if it was not.
-std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settings& study,
+std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const StudyOptions& study,
                                Index runs);
 
 }  // namespace skerry

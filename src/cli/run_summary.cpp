@@ -80,7 +80,7 @@ std::string describe_stop(const RunRecord& run) {
   return run.finished() ? "spent its budget" : "unfinished";
 }
 
-std::string describe_run(const StoredRun& stored, const Settings& study) {
+std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
   const RunRecord& run = stored.record;
   std::string islands = counted(run.islands, "island");
   if (run.islands > 1) islands += fmt::format(" ({} migration)", run.migration);
@@ -100,8 +100,8 @@ std::string describe_run(const StoredRun& stored, const Settings& study) {
                        run.violation)});
     }
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
-    add_point(run.x, declared_variables(study), rows);
-    add_readings(readings_at_best(study, run), rows);
+    add_point(run.x, declared_variables(study.problem), rows);
+    add_readings(readings_at_best(study.problem, run), rows);
     if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
   }
   rows.push_back(
@@ -194,7 +194,7 @@ RunSource runs_in(const Ledger& ledger, bool json) {
   };
 }
 
-void print_summary(Terminal& terminal, const RunSource& runs, const Settings& study) {
+void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study) {
   StudyTable table;
   std::string first;
   Index count = 0;

@@ -4,7 +4,6 @@
 #include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/model_file.hpp"
-#include "study/study.hpp"
 
 namespace skerry {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
   const bool json = call.flags.flag("json");
   if (ledger.study().holds_results) {
-    const auto study = read_study(ledger.study().toml, path);
+    const auto study = from_record<StudyOptions>(ledger.study().toml, path);
     (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger, json), study);
   } else if (json) {
     print_unfinished_fit_as_json(call.terminal, ledger);
@@ -34,7 +33,7 @@ void show_results(Call& call, const Path& path) {
       visit(*run);
     }
   };
-  const Settings settings = read_study(study.toml, path);
+  const auto settings = from_record<StudyOptions>(study.toml, path);
   if (json) return print_runs_as_json(call.terminal, runs, settings);
 
   print_summary(call.terminal, runs, settings);

@@ -29,7 +29,7 @@ std::string describe_time(const std::vector<Timesheet>& ranks) {
   return fmt::format("time on {} ranks: {}\n", ranks.size(), join(shares, ", "));
 }
 
-std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settings& study,
+std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const StudyOptions& study,
                                Index runs) {
   const Timesheet total = total_of(ranks);
   const auto time_in = [&](Activity activity) { return total[static_cast<int>(activity)]; };
@@ -38,7 +38,7 @@ std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const Settin
 
   const Index size = std::ssize(ranks);
   std::string remedy = "a longer --interval or a larger --population would fill it";
-  if (runs * study.integer("islands").value_or(1) < size) {
+  if (runs * study.search.islands.value_or(1) < size) {
     remedy = fmt::format(
         "--islands {} would fill it; with a slow objective, so would larger batches (a larger "
         "--population, and update=batch)",

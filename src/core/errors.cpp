@@ -29,7 +29,24 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string as_member(std::string_view key) {
+  std::string name(key);
+  std::ranges::replace(name, '-', '_');
+  return '`' + name + '`';
+}
+
+Spelling name_spelling = as_member;
+Spelling origin_spelling = as_member;
+
 }  // namespace
+
+std::string option_name(std::string_view key) { return name_spelling(key); }
+std::string option_origin(std::string_view key) { return origin_spelling(key); }
+
+void set_option_spelling(Spelling name, Spelling origin) {
+  name_spelling = std::move(name);
+  origin_spelling = std::move(origin);
+}
 
 std::string suggest(std::string_view given, const std::vector<std::string>& known) {
   given = given.substr(0, kLongestName);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "data/samples.hpp"
-#include "data/table.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry {
 

@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "fit/fit.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/search_options.hpp"
+#include "study/recipes.hpp"
 
 namespace skerry {
 namespace {
@@ -18,46 +18,43 @@ constexpr Index kBaselineCentres = 1024;
 constexpr double kMostActivations = 5e8;  // 4 GB
 
 // The place of the option's value among the names.
-Index choice(const Settings& settings, const std::string& option,
+Index choice(const std::string& given, const std::string& option,
              const std::vector<std::string>& names) {
-  const std::string given = *settings.text(option);
   const auto found = std::ranges::find(names, given);
   if (found == names.end()) {
-    refuse("{} is \"{}\"; {}", settings.where(option), given, suggest(given, names));
+    refuse("{} is \"{}\"; {}", option_origin(option), given, suggest(given, names));
   }
   return found - names.begin();
 }
 
-void only_for(const Settings& settings, const std::string& option,
-              const std::vector<std::string>& models) {
-  const std::string model = *settings.text("model");
-  if (settings.has(option) && std::ranges::count(models, model) == 0) {
-    refuse("{} does not apply to --model {}; it is for {}", settings.where(option), model,
-           join(models, ", "));
+bool asks_for_islands(const SearchOptions& s) {
+  return !s.algorithm.empty() || !s.set.empty() || !s.island_kinds.empty() || s.islands ||
+         s.population || s.migration || s.interval || s.migrants || s.generations || s.time_limit;
+}
+
+void check_options(const FitOptions& options) {
+  const ModelOptions& model = options.model;
+  std::vector<std::string> names;
+  for (const auto& [name, summary] : model_catalogue()) names.push_back(name);
+  choice(model.name, "model", names);
+  const auto only_for = [&](const auto& given, const char* option,
+                            const std::vector<std::string>& models) {
+    if (!given || std::ranges::count(models, model.name) > 0) return;
+    refuse("{} does not apply to {} {}; it is for {}", option_origin(option), option_name("model"),
+           model.name, join(models, ", "));
+  };
+  only_for(model.hidden, "hidden", {"elm", "fln", "network"});
+  only_for(model.kernel, "kernel", {"lssvm"});
+  only_for(model.widths, "widths", {"lssvm"});
+  only_for(model.fitness, "fitness", {"elm", "fln", "lssvm", "network"});
+  if (model.name == "ridge" && asks_for_islands(options.search)) {
+    refuse("{} ridge is solved directly, and has nothing for an algorithm to tune",
+           option_name("model"));
   }
 }
 
-bool asks_for_islands(const Settings& settings) {
-  return std::ranges::any_of(search_options(), [&](const Option& option) {
-    return option.name != "seed" && option.name != "evaluations" && settings.has(option.name);
-  });
-}
-
-void check_options(const Settings& settings) {
-  std::vector<std::string> models;
-  for (const auto& [name, summary] : model_catalogue()) models.push_back(name);
-  choice(settings, "model", models);
-  only_for(settings, "hidden", {"elm", "fln", "network"});
-  only_for(settings, "kernel", {"lssvm"});
-  only_for(settings, "widths", {"lssvm"});
-  only_for(settings, "fitness", {"elm", "fln", "lssvm", "network"});
-  if (settings.text("model") == "ridge" && asks_for_islands(settings)) {
-    refuse("--model ridge is solved directly, and has nothing for an algorithm to tune");
-  }
-}
-
-Design read_design(const Settings& settings, Index rows) {
-  const std::string model = *settings.text("model");
+Design read_design(const FitOptions& options, Index rows) {
+  const std::string& model = options.model.name;
   Design design;
   design.family = model == "lssvm"     ? Family::kLssvm
                   : model == "network" ? Family::kNetwork
@@ -66,52 +63,54 @@ Design read_design(const Settings& settings, Index rows) {
   const bool lssvm = design.family == Family::kLssvm;
   const bool network = design.family == Family::kNetwork;
   design.fitness = lssvm ? Fitness::kEvidence : Fitness::kLeaveOneOut;
-  if (settings.has("fitness")) {
-    design.fitness = Fitness(choice(settings, "fitness", {"loo", "evidence", "training"}));
+  if (options.model.fitness) {
+    design.fitness =
+        Fitness(choice(*options.model.fitness, "fitness", {"loo", "evidence", "training"}));
     if ((design.fitness == Fitness::kEvidence && !lssvm) ||
         (design.fitness == Fitness::kLeaveOneOut && network)) {
-      refuse("{} is {}, which --model {} does not have", settings.where("fitness"),
-             *settings.text("fitness"), model);
+      refuse("{} is {}, which {} {} does not have", option_origin("fitness"),
+             *options.model.fitness, option_name("model"), model);
     }
   }
   const bool paper = design.fitness == Fitness::kTraining;
-  design.hidden = settings.integer("hidden").value_or(network ? 10 : 20);
+  design.hidden = options.model.hidden.value_or(network ? 10 : 20);
   if (!lssvm && static_cast<double>(design.hidden) * rows > kMostActivations) {
     refuse("{} hidden nodes on {} rows are too many: the limit of their product is {:.0e}",
            design.hidden, rows, kMostActivations);
   }
   design.kernel = paper ? Kernel::kRbf : Kernel::kMatern;
-  if (settings.has("kernel")) {
-    design.kernel = Kernel(choice(settings, "kernel", {"rbf", "matern", "exponential"}));
+  if (options.model.kernel) {
+    design.kernel =
+        Kernel(choice(*options.model.kernel, "kernel", {"rbf", "matern", "exponential"}));
   }
   design.width_per_input =
-      settings.has("widths") ? choice(settings, "widths", {"one", "each"}) == 1 : !paper;
+      options.model.widths ? choice(*options.model.widths, "widths", {"one", "each"}) == 1 : !paper;
   return design;
 }
 
 // One candidate for each algorithm that is compared, or one that descends.
-void add_tuned(const Settings& settings, const std::string& name, const Design& design,
+void add_tuned(const FitOptions& options, const std::string& name, const Design& design,
                Index features, std::vector<Candidate>& candidates) {
-  if (design.fitness == Fitness::kEvidence && !asks_for_islands(settings)) {
+  if (design.fitness == Fitness::kEvidence && !asks_for_islands(options.search)) {
     candidates.push_back({name, design, {}, true});
     return;
   }
   const bool lssvm = design.family == Family::kLssvm;
-  for (Recipe& recipe : read_recipes(settings, lssvm ? "cmaes" : "cg-tlbo")) {
+  for (Recipe& recipe : read_recipes(options.search, lssvm ? "cmaes" : "cg-tlbo")) {
     for (Part& part : recipe.parts) {
       if (design.family != Family::kNetwork) break;
       // A genetic algorithm's crossover must not split a node.
       part.assignments.insert(part.assignments.begin(),
-                              {"block", std::to_string(features + 2), "--model network"});
+                              {"block", std::to_string(features + 2), "the network"});
     }
     candidates.push_back({fmt::format("{} by {}", name, recipe.name()), design, recipe});
   }
 }
 
 // Models that err in different ways: a rough and a smooth kernel, two kinds of trees and a plane.
-std::vector<Candidate> auto_candidates(const Settings& settings, Index features, bool serial) {
-  const bool descends = !asks_for_islands(settings);
-  const Index lags = settings.integer("lags").value_or(0);
+std::vector<Candidate> auto_candidates(const FitOptions& options, Index features, bool serial) {
+  const bool descends = !asks_for_islands(options.search);
+  const Index lags = options.lags.value_or(0);
   const bool lagged = lags > 0;
   Design kernel{.family = Family::kLssvm,
                 .fitness = Fitness::kEvidence,
@@ -120,10 +119,10 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
                 .warp_inputs = descends && features <= kMostWarped,
                 .mix_inputs = descends && features <= kMostMixed};
   std::vector<Candidate> candidates;
-  add_tuned(settings, "rough lssvm", kernel, features, candidates);
+  add_tuned(options, "rough lssvm", kernel, features, candidates);
   kernel.kernel = Kernel::kMatern;
   kernel.warp_target = descends && !lagged;
-  add_tuned(settings, "smooth lssvm", kernel, features, candidates);
+  add_tuned(options, "smooth lssvm", kernel, features, candidates);
   candidates.push_back(
       {"boosted trees", {.family = Family::kBoosting, .serial = serial, .on_ridge = true}});
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
@@ -142,30 +141,30 @@ std::vector<Candidate> auto_candidates(const Settings& settings, Index features,
 const std::vector<std::pair<std::string, std::string>>& model_catalogue() {
   static const std::vector<std::pair<std::string, std::string>> catalogue = {
       {"auto", "the default: LS-SVMs, trees and a ridge, averaged as validation finds best"},
-      {"elm", "extreme learning machine (--hidden, --fitness loo|training)"},
-      {"fln", "fast learning network: an ELM with direct links (--hidden, --fitness loo|training)"},
-      {"lssvm", "least-squares SVM (--kernel, --widths, --fitness evidence|loo|training)"},
-      {"network", "sigmoid network with node pruning (--hidden, --fitness training)"},
+      {"elm", "extreme learning machine (hidden; fitness loo or training)"},
+      {"fln", "fast learning network: an ELM with direct links (hidden; fitness loo or training)"},
+      {"lssvm", "least-squares SVM (kernel, widths; fitness evidence, loo or training)"},
+      {"network", "sigmoid network with node pruning (hidden; fitness training)"},
       {"ridge", "linear regression, with its penalty chosen by leave-one-out error"},
   };
   return catalogue;
 }
 
-Field choose_candidates(const Settings& settings, const Samples& train, bool serial) {
+Field choose_candidates(const FitOptions& options, const Samples& train, bool serial) {
   const Index features = train.inputs();
-  check_options(settings);
-  const std::string model = *settings.text("model");
+  check_options(options);
+  const std::string& model = options.model.name;
   if (model == "ridge") return {{{"ridge", {}}}, 1};
 
   Field field;
   Design untuned{.family = Family::kElm};
   if (model == "auto") {
-    field.candidates = auto_candidates(settings, features, serial);
+    field.candidates = auto_candidates(options, features, serial);
     field.mixing = Mixing::kAverage;
     field.may_repeat = true;
   } else {
-    untuned = read_design(settings, train.size());
-    add_tuned(settings, model, untuned, features, field.candidates);
+    untuned = read_design(options, train.size());
+    add_tuned(options, model, untuned, features, field.candidates);
     if (field.candidates[0].pools_turns()) field.mixing = Mixing::kAverage;
   }
   // Where tuning only memorised, the untuned model wins; but the papers' form is kept as it is.

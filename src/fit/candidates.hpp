@@ -4,7 +4,7 @@
 
 #include "models/blend.hpp"
 #include "models/learner.hpp"
-#include "study/settings.hpp"
+#include "skerry/fit_options.hpp"
 
 namespace skerry {
 
@@ -31,7 +31,7 @@ struct Field {
   bool may_repeat = false;  // with lags, the target's previous value may enter it too
 };
 
-// What the settings ask to try. Refuses options that the model has no use for.
-Field choose_candidates(const Settings& settings, const Samples& train, bool serial);
+// What the options ask to try. Refuses options that the model has no use for.
+Field choose_candidates(const FitOptions& options, const Samples& train, bool serial);
 
 }  // namespace skerry

@@ -2,27 +2,16 @@
 
 #include <optional>
 
-#include "data/table.hpp"
 #include "models/model.hpp"
 #include "models/report.hpp"
-#include "study/job.hpp"
+#include "skerry/fit_options.hpp"
 
 namespace skerry {
 
-// --encoding, --missing and --decimal.
-Options table_options();
-TableOptions read_table_options(const Settings& settings);
+class Job;
+class Session;
 
-// Every option of `skerry fit`.
-const Options& fit_options();
-
-// The setting in which a fit records its tables.
-inline constexpr const char* kTablesChecksum = "checksum-of-the-tables";
-
-// The one in which it records that they were screened, as they are unless --as-is says otherwise.
-inline constexpr const char* kScreening = "tables-were-screened";
-
-// The names that --model accepts, with a line on each.
+// The names of the models, with a line on each.
 const std::vector<std::pair<std::string, std::string>>& model_catalogue();
 
 struct Fit {
@@ -30,7 +19,14 @@ struct Fit {
   FitReport report;
 };
 
-// Tunes and validates over all ranks, and writes the model file. Rank 0 gets the result.
-std::optional<Fit> run_fit(Session& session, Job& job, Settings settings);
+struct FitTables {
+  Table train;
+  std::optional<Table> test;
+};
+
+// Tunes and validates over all ranks, and writes the model file. Rank 0 gets the result. With no
+// tables, it reads those that the options name.
+std::optional<Fit> run_fit(Session& session, Job& job, FitOptions options,
+                           std::optional<FitTables> tables = {});
 
 }  // namespace skerry

@@ -17,46 +17,20 @@ T from_root(World& world, const T& value) {
 
 }  // namespace
 
-Options job_options() {
-  using enum Option::Type;
-  using enum Option::Count;
-  Options options = {
-      {"output", kText, kOne, "FILE.h5", "where the result goes; also its checkpoint"},
-      {"resume", kFlag, kOne, "", "continue the output's job, or start it if there is none"},
-      {"overwrite", kFlag, kOne, "", "replace the output if it exists"},
-      {"checkpoint-interval", kNumber, kOne, "S", "seconds between checkpoints (default 60)",
-       above(0)},
-  };
-  for (Option& option : options) option.shapes_result = false;
-  return options;
-}
-
-Options console_options() {
-  return {{.name = "json",
-           .type = Option::Type::kFlag,
-           .help = "print one JSON document",
-           .shapes_result = false},
-          {.name = "quiet",
-           .type = Option::Type::kFlag,
-           .help = "show no progress",
-           .shapes_result = false}};
-}
-
-Job::Job(Session& session, const Settings& settings, bool holds_results)
+Job::Job(Session& session, const OutputOptions& output, bool holds_results)
     : session_(session),
       station_(std::make_unique<Station>(session)),
-      output_(settings.text("output").value_or("")) {
-  if (settings.has("output") && output_.empty()) refuse("{} is empty", settings.where("output"));
-  if (settings.flag("resume") && output_.empty()) {
+      output_(output.path.value_or("")) {
+  if (output.path && output_.empty()) refuse("{} is empty", option_origin("output"));
+  if (output.resume && output_.empty()) {
     refuse("--resume needs --output, to name the job that it continues");
   }
   if (session.is_root()) {
     Office& office = session.office();
     const std::lock_guard lock(office.mutex);
-    const Vault& vault = office.vault.emplace(
-        Destination{output_, settings.flag("resume"), settings.flag("overwrite"), holds_results});
-    office.checkpoint_interval =
-        settings.number("checkpoint-interval").value_or(kDefaultCheckpointInterval);
+    const Vault& vault =
+        office.vault.emplace(Destination{output_, output.resume, output.overwrite, holds_results});
+    office.checkpoint_interval = output.checkpoint_interval.value_or(kDefaultCheckpointInterval);
     stored_study_ = vault.stored_study().value_or(StudyHeader{}).toml;
     finished_before_ = vault.finished_before();
   }
@@ -68,20 +42,9 @@ Job::~Job() = default;
 
 void Job::open(const std::shared_ptr<const Problem>& problem) { station_->open(problem); }
 
-void Job::begin(const Settings& resolved, Index runs, Index study_runs) {
-  if (!stored_study_.empty()) {
-    const Settings stored = Settings::from_toml(resolved.options(), stored_study_, output_);
-    if (const Option* changed = resolved.first_difference(stored)) {
-      const bool searched = finished_before_ && stored.has("problem") && runs == 1;
-      refuse("cannot resume {}: {} was {}, and is now {}{}", output_, changed->name,
-             stored.show(changed->name), resolved.show(changed->name),
-             searched
-                 ? "; to search on from its best point, give it as --start, with a new --output"
-                 : "");
-    }
-  }
+void Job::begin(const std::string& record, Index runs, Index study_runs) {
   session_.world().barrier();  // every rank has accepted its input, and opened its objectives
-  with_vault([&](Vault& vault) { vault.begin({resolved.to_toml(), runs, study_runs}); });
+  with_vault([&](Vault& vault) { vault.begin({record, runs, study_runs}); });
 }
 
 void Job::run(const Runs& runs) {

@@ -5,17 +5,12 @@
 #include <vector>
 
 #include "skerry/islands/plan.hpp"
+#include "skerry/options.hpp"
 #include "study/session.hpp"
-#include "study/settings.hpp"
 
 namespace skerry {
 
 class Station;
-
-// --output, --resume, --overwrite and --checkpoint-interval.
-Options job_options();
-// --json and --quiet.
-Options console_options();
 
 // The runs numbered first, first + stride, ...
 struct RunNumbers {
@@ -37,7 +32,7 @@ class Job {
  public:
   // Claims the output. Unless it `holds_results`, only finish() writes it, and the journal beside
   // it is the checkpoint.
-  Job(Session& session, const Settings& settings, bool holds_results);
+  Job(Session& session, const OutputOptions& output, bool holds_results);
   ~Job();
 
   // The settings of the job being resumed, as TOML; empty if there is none.
@@ -51,9 +46,9 @@ class Job {
   // Opens an objective now, so that one which cannot be opened is refused before any work.
   void open(const std::shared_ptr<const Problem>& problem);
 
-  // Comes before any run. Refuses settings that differ from those of the job being resumed.
+  // Comes before any run.
   // `runs` is for the progress line, and may be 0 if it is not known.
-  void begin(const Settings& resolved, Index runs, Index study_runs);
+  void begin(const std::string& record, Index runs, Index study_runs);
 
   void run(const Runs& runs);
   // Numbers the plans on from the last such call, and gives every rank their records.

@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "study/shard.hpp"
+#include "config/declarations.hpp"
+#include "core/text.hpp"
 #include "study/study.hpp"
 
 namespace skerry {
@@ -10,7 +11,7 @@ namespace {
 
 struct ShardFile {
   Path path;
-  Settings study;  // without `shard`
+  StudyOptions study;  // without `shard`
   Shard shard;
   Index study_runs;
   bool complete;
@@ -18,9 +19,8 @@ struct ShardFile {
 
 ShardFile describe(const Path& path, const StudyHeader& header, bool complete) {
   if (!header.holds_results) refuse("{} is an unfinished fit, not a shard", path.string());
-  Settings study = read_study(header.toml, path);
-  const Shard shard = read_shard(study);
-  study.erase("shard");
+  auto study = from_record<StudyOptions>(header.toml, path);
+  const Shard shard = std::exchange(study.shard, std::nullopt).value_or(Shard{});
   return {path, study, shard, header.study_runs, complete};
 }
 
@@ -36,7 +36,7 @@ void write_joined(const std::map<Index, ShardFile>& files, const Path& output, b
   // The scratch file lies beside the output, where there is room, and loses its name at once.
   File scratch(StagedFile(output).path(), O_RDWR, output.string());
   const ShardFile& first = files.begin()->second;
-  Ledger ledger({first.study.to_toml(), first.study_runs, first.study_runs}, std::move(scratch));
+  Ledger ledger({to_record(first.study), first.study_runs, first.study_runs}, std::move(scratch));
   std::vector<Timesheet> ranks;
   for (const auto& [index, file] : files) {
     if (const auto job = Ledger::beside(file.path)) {
@@ -51,10 +51,10 @@ void write_joined(const std::map<Index, ShardFile>& files, const Path& output, b
 }
 
 void check_match(const ShardFile& first, const ShardFile& other) {
-  if (const Option* option = first.study.first_difference(other.study)) {
+  if (const auto changed = first_difference(first.study, other.study)) {
     refuse("{} and {} are of different studies: {} is {} in one and {} in the other",
-           first.path.string(), other.path.string(), option->name, first.study.show(option->name),
-           other.study.show(option->name));
+           first.path.string(), other.path.string(), changed->name, changed->before,
+           changed->after);
   }
   if (first.shard.count != other.shard.count) {
     refuse("{} is one of {} shards, but {} is one of {}", first.path.string(), first.shard.count,
@@ -99,7 +99,8 @@ std::string merge_shards(const std::vector<Path>& shards, const Path& output, bo
   }
   const ShardFile& first = files.begin()->second;
   std::string gaps = describe_gaps(files, first.shard.count);
-  if (!gaps.empty() && !partial) refuse("{}; add --partial to join what there is", gaps);
+  if (!gaps.empty() && !partial)
+    refuse("{}; add {} to join what there is", gaps, option_name("partial"));
 
   Vault vault({output, false, overwrite});
   vault.finish([&](const Path& path, bool may_replace) { write_joined(files, path, may_replace); });

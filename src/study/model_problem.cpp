@@ -5,28 +5,15 @@
 
 #include "core/text.hpp"
 #include "data/lags.hpp"
-#include "data/table.hpp"
 #include "problems/set_points.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
+#include "skerry/data/table.hpp"
 #include "store/model_file.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
 namespace {
-
-using enum Option::Type;
-using enum Option::Count;
-
-const char* const kChecksum = "checksum-of-the-models";
-
-// A column may have any name, but a variable's has to work in flags and templates.
-std::string variable_name(std::string column) {
-  std::ranges::replace_if(
-      column, [](char c) { return std::string_view("{}:,\"\t\r\n").find(c) != std::string::npos; },
-      '_');
-  return parse_number(column) ? '_' + column : std::string(trim(column));
-}
 
 // One variable, as the training data know it.
 struct Input {
@@ -39,25 +26,25 @@ struct Input {
 // The models of a problem, and the union of their features.
 class Plant {
  public:
-  Plant(const Settings& settings, const std::string& problem) {
-    search.extrapolate = settings.flag("extrapolate");
+  Plant(const ProblemOptions& options, const std::string& problem) {
+    search.extrapolate = options.extrapolate;
     names.source = problem;
     sensor_in(problem.substr(problem.find(':') + 1));
-    for (const std::string& text : settings.texts("require")) {
-      require(text, settings.where("require"));
+    for (const std::string& text : options.require) {
+      require(text, option_origin("require"));
     }
     for (std::size_t k = 0; k < paths_.size(); ++k) {
       const std::string& target = search.sensors[k].model.target;
-      if (!names.find(variable_name(target))) continue;
+      if (!names.find(target)) continue;
       refuse(
           "{} predicts {}, which another of the models takes as an input; fit that one again "
-          "with --ignore, or bound {} as a variable",
-          paths_[k], target, target);
+          "with {}, or bound {} as a variable",
+          paths_[k], target, option_name("ignore"), target);
     }
   }
 
   Index find(const std::string& name, const std::string& where) const {
-    if (const auto found = names.find(variable_name(name))) return *found;
+    if (const auto found = names.find(name)) return *found;
     refuse("{}: the models have no input \"{}\"; {}", where, name, suggest(name, names.names));
   }
 
@@ -101,7 +88,7 @@ class Plant {
       const double latest = j < present ? kNaN : model.history[j - present];
       const Input input{model.least[j], model.greatest[j],
                         std::isnan(latest) ? model.median[j] : latest, j >= present};
-      sensor.variables[j] = add_input(variable_name(features[j]), input, sensor.variables);
+      sensor.variables[j] = add_input(features[j], input, sensor.variables);
     }
     search.sensors.push_back(std::move(sensor));
     return place;
@@ -126,118 +113,117 @@ class Plant {
   std::vector<std::string> paths_;
 };
 
-std::string exactly(double value) { return fmt::format("{}", value); }
-
-// A table for each input, holding what the user said of it.
-std::vector<Settings> given_tables(const Settings& settings, const Plant& plant) {
-  const Option& kind = *std::ranges::find(settings.options(), "variable", &Option::name);
-  std::vector<Settings> tables(plant.inputs.size(), Settings(kind.children, plant.names.source));
-  for (const Settings& table : settings.tables("variable")) {
-    Settings& own = tables[plant.find(table.text("name").value_or(""), table.where())];
-    if (own.has("name")) refuse("{}: this input already has a table", table.where());
-    own = table;
+// The options of each input, holding what the user said of it.
+std::vector<VariableOptions> given_variables(const ProblemOptions& options, const Plant& plant) {
+  std::vector<VariableOptions> variables(plant.inputs.size(), {.where = plant.names.source});
+  for (const VariableOptions& given : options.variables) {
+    VariableOptions& own = variables[plant.find(given.name, given.where)];
+    if (!own.name.empty()) refuse("{}: this input already has a table", given.where);
+    own = given;
   }
-  for (const Assignment& pair : settings.pairs("fix")) {
+  for (const Assignment& pair : options.fix) {
     if (!std::isfinite(parse_number(pair.value).value_or(kNaN))) {
       refuse("{}: {} is \"{}\"; it must be a number", pair.where, pair.key, pair.value);
     }
-    tables[plant.find(pair.key, pair.where)].set("value", {pair.value}, pair.where);
+    VariableOptions& own = variables[plant.find(pair.key, pair.where)];
+    own.value = pair.value;
+    own.where = pair.where;
   }
-  return tables;
+  return variables;
 }
 
-// --lower and --upper count the free inputs, in the order of --free if it is given.
-void bound_free_inputs(const Settings& settings, const Plant& plant, const std::vector<Index>& free,
-                       std::vector<Settings>& tables) {
-  for (const auto& [bound, usual] :
-       {std::pair("lower", &Input::least), {"upper", &Input::greatest}}) {
-    const std::vector<double> given = settings.numbers(bound);
+// The bounds count the free inputs, in the order in which they were freed.
+void bound_free_inputs(const ProblemOptions& options, const Plant& plant,
+                       const std::vector<Index>& free, std::vector<VariableOptions>& variables) {
+  const auto bound = [&](const char* key, const std::vector<double>& given, auto own, auto usual) {
     if (given.size() > 1 && given.size() != free.size()) {
-      refuse("{} has {} values, but the free inputs are {}", settings.where(bound), given.size(),
+      refuse("{} has {} values, but the free inputs are {}", option_origin(key), given.size(),
              join(pick(plant.names.names, free), ", "));
     }
     for (std::size_t i = 0; i < free.size(); ++i) {
-      if (tables[free[i]].has("choices")) continue;
-      tables[free[i]].fill(
-          bound, exactly(given.empty() ? plant.inputs[free[i]].*usual : given[i % given.size()]));
+      VariableOptions& variable = variables[free[i]];
+      if (!variable.choices.empty() || variable.*own) continue;
+      variable.*own = given.empty() ? plant.inputs[free[i]].*usual : given[i % given.size()];
     }
+  };
+  bound("lower", options.lower, &VariableOptions::lower, &Input::least);
+  bound("upper", options.upper, &VariableOptions::upper, &Input::greatest);
+}
+
+void refuse_model_options(const ProblemOptions& options) {
+  for (const auto& [key, given] : {std::pair("free", !options.free.empty()),
+                                   {"fix", !options.fix.empty()},
+                                   {"require", !options.require.empty()},
+                                   {"extrapolate", options.extrapolate}}) {
+    if (!given) continue;
+    refuse("{} applies only to model: problems{}", option_origin(key),
+           options.fix.empty() ? "" : "; to hold a variable, give it a `value` or equal bounds");
   }
 }
 
 }  // namespace
 
-Options model_problem_options() {
-  return {
-      {"free", kText, kList, "A,B",
-       "the model's inputs to search; the rest stay at their training medians unless fixed"},
-      {"fix", kPairs, kRepeated, "INPUT=VALUE", "hold one of the model's inputs"},
-      {"require", kText, kRepeated, "'FILE.h5>=V'",
-       "a floor, or with <= a ceiling, on what a model predicts"},
-      {"extrapolate", kFlag, kOne, "", "allow settings unlike any that the models were trained on"},
-      {kChecksum, kText},
-  };
-}
-
-void declare_model_variables(Settings& settings, const std::vector<std::string>& problems) {
-  if (std::ranges::none_of(problems, is_model_problem)) {
-    for (const Option& option : model_problem_options()) {
-      if (settings.has(option.name)) {
-        refuse(
-            "{} applies only to model: problems{}", settings.where(option.name),
-            option.name == "fix" ? "; to hold a variable, give it a `value` or equal bounds" : "");
-      }
-    }
-    return;
-  }
+void declare_model_variables(ProblemOptions& options, const std::vector<std::string>& problems) {
+  if (std::ranges::none_of(problems, is_model_problem)) return refuse_model_options(options);
   if (problems.size() > 1) {
     refuse("a model: problem has its own variables, so it must be the only one");
   }
-  for (const char* option : {"constraints", "equalities"}) {
-    if (settings.has(option)) {
-      refuse("{} is not for a model; use --require", settings.where(option));
-    }
+  if (options.constraints || options.equalities) {
+    refuse("{} is not for a model; use {}",
+           option_origin(options.constraints ? "constraints" : "equalities"),
+           option_name("require"));
   }
-  const Plant plant(settings, problems[0]);
-  std::vector<Settings> tables = given_tables(settings, plant);
+  const Plant plant(options, problems[0]);
+  std::vector<VariableOptions> variables = given_variables(options, plant);
   std::vector<Index> free;
-  for (const std::string& name : settings.texts("free")) {
-    const Index i = plant.find(name, settings.where("free"));
-    if (tables[i].has("value")) refuse("{}: {} is also fixed", settings.where("free"), name);
-    if (std::ranges::count(free, i) == 0) free.push_back(i);
-  }
-  for (Index i = 0; i < std::ssize(tables); ++i) {
-    const bool unmentioned = !tables[i].has("name") && std::ranges::count(free, i) == 0;
-    if (unmentioned && (settings.has("free") || plant.inputs[i].earlier)) {
-      tables[i].fill("value", exactly(plant.inputs[i].usual));
+  for (const std::string& list : options.free) {
+    // Commas separate names, unless the whole text is an input's name.
+    for (const std::string& name : plant.names.find(list) ? std::vector{list} : split(list, ',')) {
+      const Index i = plant.find(name, option_origin("free"));
+      if (variables[i].value) refuse("{}: {} is also fixed", option_origin("free"), name);
+      if (std::ranges::count(free, i) == 0) free.push_back(i);
     }
-    if (!tables[i].has("value") && std::ranges::count(free, i) == 0) free.push_back(i);
-    tables[i].set("name", {plant.names.names[i]}, tables[i].where());
   }
-  bound_free_inputs(settings, plant, free, tables);
-  for (const char* spent : {"free", "fix", "lower", "upper"}) settings.erase(spent);
-  settings.set_tables("variable", std::move(tables));
-  settings.set(kChecksum, {plant.checksum()}, problems[0]);
+  for (Index i = 0; i < std::ssize(variables); ++i) {
+    VariableOptions& variable = variables[i];
+    if (!variable.value && std::ranges::count(free, i) == 0) {
+      if (variable.name.empty() && (!options.free.empty() || plant.inputs[i].earlier)) {
+        variable.value = fmt::format("{}", plant.inputs[i].usual);
+      } else {
+        free.push_back(i);
+      }
+    }
+    variable.name = plant.names.names[i];
+  }
+  bound_free_inputs(options, plant, free, variables);
+  options.free.clear();
+  options.fix.clear();
+  options.lower.clear();
+  options.upper.clear();
+  options.variables = std::move(variables);
+  options.models_checksum = plant.checksum();
 }
 
-Problem model_problem(const Settings& settings, const ProblemChoice& choice) {
-  const auto search = std::make_shared<const SetPoints>(Plant(settings, choice.name).search);
+Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice) {
+  const auto search = std::make_shared<const SetPoints>(Plant(options, choice.name).search);
   Problem problem;
   problem.name = choice.name;
   problem.instance = choice.instance;
   problem.kind = Problem::Kind::kLibrary;
-  problem.maximize = settings.flag("maximize");
+  problem.maximize = options.maximize;
   problem.inequalities = search->constraints();
-  problem.space = read_space(settings, std::vector<Variable>(choice.dimension));
+  problem.space = read_space(options, std::vector<Variable>(choice.dimension));
   problem.open = [search] { return open_set_points(search); };
   return problem;
 }
 
-std::vector<Reading> readings_at_best(const Settings& study, const RunRecord& run) {
+std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRecord& run) {
   if (!is_model_problem(run.problem) || run.x.empty()) return {};
   std::vector<Reading> readings;
   try {
-    const Plant plant(study, run.problem);
-    if (plant.checksum() != study.text(kChecksum) || plant.inputs.size() != run.x.size()) return {};
+    const Plant plant(options, run.problem);
+    if (plant.checksum() != options.models_checksum || plant.inputs.size() != run.x.size())
+      return {};
     for (const Sensor& sensor : plant.search.sensors) {
       const Matrix x = sensor.features_of(*Point(run.x));
       const Predictions said = sensor.model.predict(x);

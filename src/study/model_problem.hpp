@@ -6,16 +6,13 @@
 // model:FILE.h5, the problem of finding the settings at which a fitted model predicts best.
 namespace skerry {
 
-// --free, --fix, --require and --extrapolate.
-Options model_problem_options();
-
 inline bool is_model_problem(std::string_view name) { return name.starts_with("model:"); }
 
 // Turns the models' inputs, and whatever the user said of them, into one [[variable]] table each,
 // so that the study records every bound. Refuses those options if the problems are of other kinds.
-void declare_model_variables(Settings& settings, const std::vector<std::string>& problems);
+void declare_model_variables(ProblemOptions& options, const std::vector<std::string>& problems);
 
-Problem model_problem(const Settings& settings, const ProblemChoice& choice);
+Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice);
 
 // What one of the models says at a run's best point.
 struct Reading {
@@ -26,6 +23,6 @@ struct Reading {
 };
 
 // The objective's first. Empty for other problems, and if the model files are gone or have changed.
-std::vector<Reading> readings_at_best(const Settings& study, const RunRecord& run);
+std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRecord& run);
 
 }  // namespace skerry

@@ -5,13 +5,11 @@
 // The problems that the user brings as code: plugin:, worker:, command: and python:.
 namespace skerry {
 
-Options own_problem_options();
-
 std::vector<std::pair<std::string, std::string>> own_problem_catalogue();
 
-// Refuses the options above that none of these problems would use.
-void refuse_unused_options(const Settings& settings, const std::vector<std::string>& names);
+// Refuses the options for such code that none of these problems would use.
+void refuse_unused_options(const ProblemOptions& options, const std::vector<std::string>& names);
 
-Problem own_problem(const Settings& settings, const ProblemChoice& choice);
+Problem own_problem(const ProblemOptions& options, const ProblemChoice& choice);
 
 }  // namespace skerry

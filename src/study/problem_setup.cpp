@@ -15,9 +15,6 @@
 namespace skerry {
 namespace {
 
-using enum Option::Type;
-using enum Option::Count;
-
 constexpr Index kDefaultDimension = 10;
 
 // Spells out bbob (all of them) and bbob:F-G.
@@ -53,17 +50,18 @@ std::vector<std::string> split_problems(std::string_view given, bool repeated) {
   return names;
 }
 
-std::vector<std::string> problem_names(const Settings& settings) {
-  if (!settings.has("problem")) refuse("--problem is missing; `skerry list` names the problems");
+std::vector<std::string> problem_names(const ProblemOptions& options) {
+  if (options.names.empty() && options.own.empty()) {
+    refuse("{} is missing; `skerry list` names the problems", option_name("problem"));
+  }
   std::vector<std::string> names;
-  const std::vector<std::string> texts = settings.texts("problem");
-  for (const std::string& given : texts) {
+  for (const std::string& given : options.names) {
     bool in_bbob = false;  // as in bbob:1,6,10-12
-    for (std::string name : split_problems(given, texts.size() > 1)) {
+    for (std::string name : split_problems(given, options.names.size() > 1)) {
       if (in_bbob && parse_integer(split(name, '-')[0])) name.insert(0, "bbob:");
       in_bbob = name.starts_with("bbob:");
       if (name == "bbob" || in_bbob) {
-        add_bbob(name, settings.where("problem"), names);
+        add_bbob(name, option_origin("problem"), names);
       } else {
         names.push_back(name);
       }
@@ -85,17 +83,17 @@ std::string suggest_problem(const std::string& name) {
   return suggest(name, known);
 }
 
-Problem usual_problem(const Settings& settings, const ProblemChoice& choice) {
+Problem usual_problem(const ProblemOptions& options, const ProblemChoice& choice) {
   if (choice.name.starts_with("bbob:")) {
     return bbob_problem(*parse_integer(choice.name.substr(5)), choice.dimension, choice.instance);
   }
   const auto& functions = classic_functions();
   const auto found = std::ranges::find(functions, choice.name, &ClassicFunction::name);
   if (found == functions.end()) {
-    refuse("{}: no problem is called \"{}\"; {}", settings.where("problem"), choice.name,
+    refuse("{}: no problem is called \"{}\"; {}", option_origin("problem"), choice.name,
            suggest_problem(choice.name));
   }
-  return classic_problem(*found, choice.dimension, choice.instance, settings.flag("shift"));
+  return classic_problem(*found, choice.dimension, choice.instance, options.shift);
 }
 
 // A built-in function's optimum is known only while the user's variables can reach it and no
@@ -112,76 +110,66 @@ bool keeps_optimum(const Problem& problem, const Space& space) {
   return true;
 }
 
-Problem built_in_problem(const Settings& settings, const ProblemChoice& choice) {
-  Problem problem = usual_problem(settings, choice);
-  for (const char* option : {"constraints", "equalities"}) {
-    if (settings.integer(option).value_or(0) == 0) continue;
-    refuse("{}: {} has no constraints", settings.where(option), choice.name);
+Problem built_in_problem(const ProblemOptions& options, const ProblemChoice& choice) {
+  Problem problem = usual_problem(options, choice);
+  if (options.constraints > 0 || options.equalities > 0) {
+    refuse("{}: {} has no constraints",
+           option_origin(options.constraints > 0 ? "constraints" : "equalities"), choice.name);
   }
-  problem.maximize = settings.flag("maximize");
-  Space space = read_space(settings, problem.space.variables());
+  problem.maximize = options.maximize;
+  Space space = read_space(options, problem.space.variables());
   if (problem.maximize || !keeps_optimum(problem, space)) problem.optimum.reset();
   problem.space = std::move(space);
   return problem;
 }
 
-void fill_dimension(Settings& settings, const std::vector<std::string>& names) {
-  const std::optional<Index> implied = implied_dimension(settings);
-  if (!implied && !settings.has("dimension") && std::ranges::any_of(names, is_own_problem)) {
+void fill_dimension(ProblemOptions& options, const std::vector<std::string>& names) {
+  if (!options.dimension.empty()) return;
+  const std::optional<Index> implied = implied_dimension(options);
+  if (!implied && std::ranges::any_of(names, is_own_problem)) {
     refuse(
-        "the variables are missing: give --dimension, --lower and --upper, or a list of bounds "
-        "in each of the last two, or [[variable]] tables in a study file");
+        "the variables are missing: give {}, {} and {}, or a list of bounds "
+        "in each of the last two, or [[variable]] tables in a study file",
+        option_name("dimension"), option_name("lower"), option_name("upper"));
   }
-  settings.fill("dimension", std::to_string(implied.value_or(kDefaultDimension)));
+  options.dimension = {implied.value_or(kDefaultDimension)};
 }
 
 }  // namespace
 
-Options problem_options() {
-  const Options choice = {
-      {"problem", kText, kRepeated, "P[,P...]",
-       "built in, such as rastrigin or bbob:1-24; or your python:FILE.py, command:CMD, worker:CMD "
-       "or plugin:LIB.so"},
-      {"dimension", kInteger, kList, "D[,D...]", "the number of variables",
-       closed(1, kMaxDimension)},
-      {"instance", kInteger, kList, "I[,I...]",
-       "which optimum of a shifted or BBOB function, such as 1-15", closed(1, 200'000)},
-      {"shift", kFlag, kOne, "", "move a classic function's optimum away from the centre"},
-      {"maximize", kFlag, kOne, "", "seek the largest value"},
-  };
-  return under_headings({{"", choice},
-                         {"", variable_options()},
-                         {"", own_problem_options()},
-                         {"", model_problem_options()},
-                         {"", start_options()}});
-}
-
-std::vector<ProblemChoice> choose_problems(Settings& settings) {
-  const std::vector<std::string> names = problem_names(settings);
-  refuse_unused_options(settings, names);
-  declare_model_variables(settings, names);
-  fill_dimension(settings, names);
-  settings.fill("instance", "1");
-  const std::vector<Index> dimensions = settings.integers("dimension");
-  const std::vector<Index> instances = settings.integers("instance");
+std::vector<ProblemChoice> choose_problems(ProblemOptions& options) {
+  const std::vector<std::string> names = problem_names(options);
+  refuse_unused_options(options, names);
+  if (std::ranges::none_of(names, is_model_problem)) check_variable_names(options);
+  declare_model_variables(options, names);
+  fill_dimension(options, names);
+  if (options.instance.empty()) options.instance = {1};
+  const std::vector<Index>& dimensions = options.dimension;
+  const std::vector<Index>& instances = options.instance;
   if (names.size() * dimensions.size() > kMaxRuns / instances.size()) {
     refuse("the study has more than {} runs", kMaxRuns);
   }
 
-  const auto starts = std::make_shared<const Starts>(settings);
+  const auto starts = std::make_shared<const Starts>(options);
   std::vector<ProblemChoice> choices;
   for (const std::string& name : names) {
     for (const Index dimension : dimensions) {
       for (const Index instance : instances) choices.push_back({name, dimension, instance, starts});
     }
   }
+  for (const Problem& own : options.own) {
+    if (own.space.dimension() == 0 || !own.open) refuse("a problem needs a space and an objective");
+    choices.push_back({own.name, own.space.dimension(), own.instance, nullptr, &own});
+  }
   return choices;
 }
 
-std::shared_ptr<const Problem> make_problem(const Settings& settings, const ProblemChoice& choice) {
-  Problem problem = is_own_problem(choice.name)     ? own_problem(settings, choice)
-                    : is_model_problem(choice.name) ? model_problem(settings, choice)
-                                                    : built_in_problem(settings, choice);
+std::shared_ptr<const Problem> make_problem(const ProblemOptions& options,
+                                            const ProblemChoice& choice) {
+  Problem problem = choice.own != nullptr           ? *choice.own
+                    : is_own_problem(choice.name)   ? own_problem(options, choice)
+                    : is_model_problem(choice.name) ? model_problem(options, choice)
+                                                    : built_in_problem(options, choice);
   if (choice.starts) problem.starts = choice.starts->fitted_to(problem);
   return std::make_shared<Problem>(std::move(problem));
 }

@@ -3,11 +3,9 @@
 #include <memory>
 
 #include "skerry/core/problem.hpp"
-#include "study/settings.hpp"
+#include "skerry/options.hpp"
 
 namespace skerry {
-
-Options problem_options();
 
 class Starts;
 
@@ -17,13 +15,15 @@ struct ProblemChoice {
   Index dimension;
   Index instance;
   std::shared_ptr<const Starts> starts = nullptr;
+  const Problem* own = nullptr;  // if the caller made it
 };
 
-// Problems by dimensions by instances. Records the defaults that it takes in the settings.
-std::vector<ProblemChoice> choose_problems(Settings& settings);
+// Problems by dimensions by instances. Records the defaults that it takes in the options.
+std::vector<ProblemChoice> choose_problems(ProblemOptions& options);
 
 // Checks everything that can be checked without opening the objective.
-std::shared_ptr<const Problem> make_problem(const Settings& settings, const ProblemChoice& choice);
+std::shared_ptr<const Problem> make_problem(const ProblemOptions& options,
+                                            const ProblemChoice& choice);
 
 // Whether it is the user's own code: a plugin or a program.
 bool is_own_problem(std::string_view name);

@@ -4,9 +4,10 @@
 #include <fstream>
 #include <set>
 
+#include "config/declarations.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/study.hpp"
+#include "store/results.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -43,32 +44,17 @@ std::vector<Index> match_columns(const TableHeader& header, Index width, const S
 
 }  // namespace
 
-Options start_options() {
-  using enum Option::Type;
-  using enum Option::Count;
-  return {
-      {"start", kText, kRepeated, "FILE",
-       "points to try first: a CSV's rows, or an earlier result's best"},
-      {"decimal", kText, kOne, "point|comma",
-       "the decimal mark of that CSV, if its cells cannot tell"},
-      {"encoding", kText, kOne, "E", "the encoding of that CSV, if it is not UTF-8"},
-  };
-}
-
-Starts::Starts(const Settings& settings) {
-  for (const std::string& path : settings.texts("start")) {
+Starts::Starts(const ProblemOptions& options) {
+  for (const std::string& path : options.start) {
     std::error_code ignored;
-    if (std::filesystem::equivalent(path, settings.text("output").value_or(""), ignored)) {
-      refuse("{}: {} is also the output; choose another, or use --resume to continue a run",
-             settings.where("start"), path);
-    }
     if (path == "-" || std::filesystem::is_other(path, ignored)) {
-      refuse("{}: {} must be a plain file, since every rank reads it", settings.where("start"),
+      refuse("{}: {} must be a plain file, since every rank reads it", option_origin("start"),
              path);
     }
-    const TableOptions options{
-        settings.text("encoding").value_or(""), {}, settings.text("decimal").value_or("")};
-    files_.push_back(is_hdf5(path) ? read_results(path) : read_csv(path, options));
+    TableOptions table;
+    table.encoding = options.encoding;
+    table.decimal = options.decimal;
+    files_.push_back(is_hdf5(path) ? read_results(path) : read_csv(path, table));
   }
 }
 
@@ -89,7 +75,7 @@ Starts::File Starts::read_csv(const std::string& path, const TableOptions& optio
 Starts::File Starts::read_results(const std::string& path) {
   ResultsReader results(path);
   const std::vector<Variable> variables =
-      declared_variables(read_study(results.study().toml, path));
+      declared_variables(from_record<StudyOptions>(results.study().toml, path).problem);
   File file{{path, {}, !variables.empty()}, {}};
   for (const Variable& variable : variables) file.header.names.push_back(variable.name);
   while (const auto run = results.next(false)) {

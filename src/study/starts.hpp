@@ -1,17 +1,16 @@
 #pragma once
 
-#include "data/table.hpp"
 #include "skerry/core/problem.hpp"
-#include "study/settings.hpp"
+#include "skerry/data/table.hpp"
+#include "skerry/options.hpp"
 
 namespace skerry {
 
-Options start_options();
-
-// The points of the --start files. They are read once, and then fitted to each problem of a study.
+// The points of the files to start from. They are read once, and then fitted to each problem of a
+// study.
 class Starts {
  public:
-  explicit Starts(const Settings& settings);
+  explicit Starts(const ProblemOptions& options);
 
   // Refuses a value that the problem does not allow, naming its row and variable.
   Points fitted_to(const Problem& problem) const;

@@ -3,29 +3,26 @@
 #include <algorithm>
 #include <map>
 
+#include "config/declarations.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/problem_setup.hpp"
-#include "study/search_options.hpp"
-#include "study/shard.hpp"
+#include "study/recipes.hpp"
 
 namespace skerry {
 namespace {
-
-using enum Option::Type;
-using enum Option::Count;
 
 // The plans of a study's runs, made as they are needed. The seed varies fastest, then the
 // algorithm, the instance, the dimension and the problem.
 class Grid {
  public:
-  explicit Grid(Settings& settings)
-      : settings_(settings),
-        choices_(choose_problems(settings)),
-        recipes_(read_recipes(settings, "auto")),
-        limits_(read_limits(settings)),
-        repeats_(settings.integer("runs").value_or(1)),
-        seed_(settings.integer("seed").value_or(1)) {
-    limits_.target = settings.number("target");
+  explicit Grid(StudyOptions& options)
+      : options_(options),
+        choices_(choose_problems(options.problem)),
+        recipes_(read_recipes(options.search, "auto")),
+        limits_(read_limits(options.search)),
+        repeats_(*options.runs),
+        seed_(*options.search.seed) {
+    limits_.target = options.target;
     if (choices_.size() * recipes_.size() > kMaxRuns / repeats_) {
       refuse("the study has more than {} runs", kMaxRuns);
     }
@@ -41,9 +38,9 @@ class Grid {
     const Index ranks_per_run = std::max<Index>(1, world.size() / size());
     for (Index c = 0; c < std::ssize(choices_); ++c) {
       const auto checked = problem(c);
-      if (settings_.has("target-error") && !checked->optimum) {
-        refuse("{} needs a known optimum, which {} lacks here; use --target",
-               settings_.where("target-error"), checked->name);
+      if (options_.target_error && !checked->optimum) {
+        refuse("{} needs a known optimum, which {} lacks here; use {}",
+               option_origin("target-error"), checked->name, option_name("target"));
       }
       for (Index r = 0; r < std::ssize(recipes_); ++r) {
         const Layout& islands = layout(*checked, r);
@@ -59,11 +56,11 @@ class Grid {
     const Index recipe = run / repeats_ % std::ssize(recipes_);
     const auto chosen = problem(run / repeats_ / std::ssize(recipes_));
     Limits limits = limits_;
-    if (const auto each = settings_.integer("evaluations-per-variable")) {
+    if (const auto each = options_.evaluations_per_variable) {
       limits.evaluations = std::min(limits.evaluations, *each * chosen->space.dimension());
     }
     limits = with_default_budget(limits, *chosen);
-    if (const auto error = settings_.number("target-error")) {
+    if (const auto error = options_.target_error) {
       limits.target = *chosen->optimum + *error;
     }
     return {chosen, layout(*chosen, recipe), limits,
@@ -76,7 +73,7 @@ class Grid {
     if (const auto found = problems_.find(choice); found != problems_.end()) return found->second;
     std::erase_if(problems_,
                   [](const auto& kept) { return kept.second->kind == Problem::Kind::kFormula; });
-    return problems_[choice] = make_problem(settings_, choices_[choice]);
+    return problems_[choice] = make_problem(options_.problem, choices_[choice]);
   }
 
   const Layout& layout(const Problem& problem, Index recipe) {
@@ -85,7 +82,7 @@ class Grid {
     return layouts_[key] = lay_out(recipes_[recipe], key.first);
   }
 
-  const Settings& settings_;
+  const StudyOptions& options_;
   std::vector<ProblemChoice> choices_;
   std::vector<Recipe> recipes_;
   Limits limits_;
@@ -97,22 +94,16 @@ class Grid {
 
 // With no problem given, a resume takes the whole study from the output. It always keeps the count
 // of islands.
-void adopt_stored_study(const Job& job, Settings& settings) {
-  if (job.stored_study().empty()) return;
-  Settings stored = read_study(job.stored_study(), *settings.text("output"));
-  if (!settings.has("problem")) {
-    stored.overlay(settings);
-    settings = stored;
-  } else if (stored.has("islands")) {
-    settings.fill("islands", *stored.text("islands"));
-  }
+void adopt(const StudyOptions& stored, StudyOptions& options) {
+  if (options.problem.names.empty() && options.problem.own.empty())
+    options = overlaid(stored, options);
+  if (!options.search.islands) options.search.islands = stored.search.islands;
 }
 
 // The record names each algorithm, so that a resume outlasts the catalogue's growth.
-void name_algorithms(Settings& settings) {
-  if (!settings.has("island")) settings.fill("algorithm", "auto");
-  if (settings.texts("algorithm") != std::vector<std::string>{"all"}) return;
-  settings.set("algorithm", method_names(), settings.where("algorithm"));
+void name_algorithms(SearchOptions& search) {
+  if (search.island_kinds.empty() && search.algorithm.empty()) search.algorithm = {"auto"};
+  if (search.algorithm == std::vector<std::string>{"all"}) search.algorithm = method_names();
 }
 
 // One island for each rank spreads a slow objective's small budget thinly.
@@ -131,54 +122,48 @@ std::string advice_on_islands(const RunPlan& plan, Index ranks) {
 
 }  // namespace
 
-const Options& study_options() {
-  static const Options options = under_headings({
-      {"Problem", problem_options()},
-      {"Search", search_options()},
-      {"Search",
-       {{"evaluations-per-variable", kInteger, kOne, "E", "stop a run after E times its dimension",
-         closed(1, 1e12)},
-        {"target", kNumber, kOne, "F", "stop once a feasible value is this good"},
-        {"target-error", kNumber, kOne, "E", "stop within this of a built-in function's optimum",
-         at_least(0)}}},
-      {"Study",
-       {{"runs", kInteger, kOne, "R", "repeat with the seeds S, S + 1, ... (default 1)",
-         closed(1, kMaxRuns)},
-        {"shard", kText, kOne, "I/N",
-         "do only part I of N, for a job array; `skerry merge` joins them"}}},
-      {"Output", job_options()},
-      {"Output", console_options()},
-  });
-  return options;
-}
-
-Settings read_study(std::string_view toml, const Path& file) {
-  return Settings::from_toml(study_options(), toml, file.string());
-}
-
-StudyOutcome run_study(Session& session, Job& job, Settings settings) {
-  adopt_stored_study(job, settings);
-  if (settings.has("target") && settings.has("target-error")) {
-    refuse("give --target or --target-error, not both");
+StudyOutcome run_study(Session& session, Job& job, StudyOptions options) {
+  const std::string output = options.output.path.value_or("");
+  std::optional<StudyOptions> stored;
+  if (!job.stored_study().empty()) stored = from_record<StudyOptions>(job.stored_study(), output);
+  if (stored) adopt(*stored, options);
+  if (options.target && options.target_error) {
+    refuse("give {} or {}, not both", option_name("target"), option_name("target-error"));
   }
-  name_algorithms(settings);
-  settings.fill("runs", "1");
-  settings.fill("seed", "1");
-  Grid grid(settings);
+  for (const std::string& path : options.problem.start) {
+    if (std::error_code absent; std::filesystem::equivalent(path, output, absent)) {
+      refuse("{}: {} is also the output; choose another, or use {} to continue a run",
+             option_origin("start"), path, option_name("resume"));
+    }
+  }
+  name_algorithms(options.search);
+  options.runs = options.runs.value_or(1);
+  options.search.seed = options.search.seed.value_or(1);
+  Grid grid(options);
 
   const World& world = session.world();
   bool islands_follow_ranks = false;
-  if (grid.size() == 1 && !settings.has("islands")) {
+  if (grid.size() == 1 && !options.search.islands) {
     Recipe& recipe = grid.recipes()[0];
-    recipe.islands = std::max(world.size(), recipe.own_islands());
+    options.search.islands = recipe.islands = std::max(world.size(), recipe.own_islands());
     islands_follow_ranks = *recipe.islands > recipe.own_islands();
-    settings.fill("islands", std::to_string(*recipe.islands));
   }
 
-  const RunNumbers numbers = read_shard(settings).runs(grid.size());
+  // Runs are dealt to the shards in turn, which evens out their cost.
+  const auto [shard, shards] = options.shard.value_or(Shard{});
+  const RunNumbers numbers{shard - 1, shards,
+                           ceil_div(std::max<Index>(0, grid.size() - shard + 1), shards)};
   const Index least_islands = grid.check(job, world);
-  job.begin(settings, numbers.count, grid.size());
-  if (islands_follow_ranks && !settings.flag("quiet") && session.is_root()) {
+  if (const auto changed = stored ? first_difference(*stored, options) : std::nullopt) {
+    refuse("cannot resume {}: {} was {}, and is now {}{}", output, changed->name, changed->before,
+           changed->after,
+           job.finished_before() && grid.size() == 1
+               ? fmt::format("; to search on from its best point, give it as {}, with a new {}",
+                             option_name("start"), option_name("output"))
+               : "");
+  }
+  job.begin(to_record(options), numbers.count, grid.size());
+  if (islands_follow_ranks && session.is_root()) {
     const std::string advice = advice_on_islands(grid.plan(0), world.size());
     if (!advice.empty()) session.console().note(advice);
   }
@@ -190,7 +175,7 @@ StudyOutcome run_study(Session& session, Job& job, Settings settings) {
       vault.ledger().publish(output, ranks, may_replace);
     });
   });
-  return {std::move(settings), islands_follow_ranks, std::move(ranks)};
+  return {std::move(options), islands_follow_ranks, std::move(ranks)};
 }
 
 }  // namespace skerry

@@ -4,21 +4,15 @@
 
 namespace skerry {
 
-// Every option of `skerry run`.
-const Options& study_options();
-
-// The study that this file recorded.
-Settings read_study(std::string_view toml, const Path& file);
-
 struct StudyOutcome {
-  Settings settings;  // with every default filled in
+  StudyOptions options;  // with every default filled in
   bool islands_follow_ranks = false;
   std::vector<Timesheet> ranks;  // on rank 0
 };
 
 // Runs problems by dimensions by instances by algorithms by seeds, and writes the results file.
 // The records stay in the job's vault.
-StudyOutcome run_study(Session& session, Job& job, Settings settings);
+StudyOutcome run_study(Session& session, Job& job, StudyOptions options);
 
 // Joins the shards of one study. Refuses gaps, naming them, unless `partial` is set.
 // Returns a description of the gaps, which is empty if there are none.

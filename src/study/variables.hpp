@@ -1,21 +1,21 @@
 #pragma once
 
 #include "skerry/core/space.hpp"
-#include "study/settings.hpp"
+#include "skerry/options.hpp"
 
 namespace skerry {
 
-// --lower, --upper, --integer and the [[variable]] tables.
-Options variable_options();
-
 // The count of [[variable]] tables, or else of a list of bounds.
-std::optional<Index> implied_dimension(const Settings& settings);
+std::optional<Index> implied_dimension(const ProblemOptions& options);
 
 // The [[variable]] tables as they stand: a bound that one leaves out is NaN.
-std::vector<Variable> declared_variables(const Settings& settings);
+std::vector<Variable> declared_variables(const ProblemOptions& options);
 
-// A problem's usual variables, as the settings change them. A NaN bound must be among the changes.
-Space read_space(const Settings& settings, const std::vector<Variable>& usual);
+// Refuses a name that would not work in a template or in a list of names.
+void check_variable_names(const ProblemOptions& options);
+
+// A problem's usual variables, as the options change them. A NaN bound must be among the changes.
+Space read_space(const ProblemOptions& options, const std::vector<Variable>& usual);
 
 // A value as the user writes it: a number, or the word of a choice.
 std::optional<double> parse_value(const Variable& variable, std::string_view text);

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "data/table.hpp"
 #include "skerry/core/random.hpp"
+#include "skerry/data/table.hpp"
 
 namespace {
 

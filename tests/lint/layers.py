@@ -6,8 +6,8 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 LAYERS = ["core", "data", "models", "problems", "algorithms", "islands", "parallel", "store",
-          "study", "fit", "cli"]
-HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "study",
+          "config", "study", "fit", "cli"]
+HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "config",
          "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
 
 

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "data/table.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry::testing {
 

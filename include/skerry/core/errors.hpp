@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #endif
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -27,6 +28,24 @@ template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
   throw std::runtime_error(fmt::format(message, std::forward<Args>(args)...));
 }
+
+// Runs `read`, and begins any refusal with `where`.
+template <class Read>
+auto prefixing(const std::string& where, Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    refuse("{}: {}", where, error.what());
+  }
+}
+
+// How a message names an option: `time_limit` for "time-limit", unless the client has set a
+// spelling of its own. The origin begins a message, and may add where the option was given.
+std::string option_name(std::string_view key);
+std::string option_origin(std::string_view key);
+
+using Spelling = std::function<std::string(std::string_view key)>;
+void set_option_spelling(Spelling name, Spelling origin);
 
 // Ends a message about an unknown name: "did you mean X?" or, if none is near, "choose from A, B".
 std::string suggest(std::string_view given, const std::vector<std::string>& known);

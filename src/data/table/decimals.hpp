@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "data/table.hpp"
 #include "data/table/layout.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry::table {
 

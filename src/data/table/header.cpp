@@ -2,9 +2,9 @@
 #include <functional>
 
 #include "core/text.hpp"
-#include "data/table.hpp"
 #include "data/table/cells.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry {
 namespace {

@@ -4,13 +4,13 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "data/table.hpp"
 #include "data/table/decimals.hpp"
 #include "data/table/layout.hpp"
 #include "data/table/lines.hpp"
 #include "data/table/splitter.hpp"
 #include "data/table/summaries.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry {
 

@@ -4,9 +4,9 @@
 #include <exception>
 #include <filesystem>
 
-#include "data/table.hpp"
 #include "data/table/cells.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry {
 

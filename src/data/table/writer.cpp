@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "data/table.hpp"
+#include "skerry/data/table.hpp"
 
 namespace skerry {
 namespace {

@@ -1,4 +1,4 @@
-#include "data/table.hpp"
+#include "skerry/data/table.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "study/settings.hpp"
+#include "config/settings.hpp"
 
 #include <algorithm>
 
@@ -50,7 +50,7 @@ void add_item(const Option& option, const std::string& where, const std::string&
 }
 
 Assignment to_assignment(const Option& option, const std::string& text, const std::string& where) {
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = option.key_may_hold_equals ? text.rfind('=') : text.find('=');
   if (equals == std::string::npos || equals == 0) {
     refuse("{} is \"{}\"; it must look like {}", where, text, option.placeholder);
   }
@@ -64,7 +64,9 @@ Assignment to_assignment(const Option& option, const std::string& text, const st
 Options under_headings(const std::vector<std::pair<std::string, Options>>& groups) {
   Options all;
   for (const auto& [heading, options] : groups) {
-    for (const Option& option : options) all.emplace_back(option).heading = heading;
+    for (const Option& option : options) {
+      all.emplace_back(option).heading = heading.empty() ? option.heading : heading;
+    }
   }
   return all;
 }
@@ -84,38 +86,33 @@ const Settings::Value& Settings::value(const std::string& name) const {
 void Settings::set(const std::string& name, const std::vector<std::string>& given,
                    const std::string& where) {
   const Option& declared = option(name);
+  if (declared.type == Type::kPairs) {
+    for (const std::string& text : given) set_pair(name, to_assignment(declared, text, where));
+  } else if (declared.type == Type::kFlag && given.back() == "false") {
+    switched_off_.push_back(name);
+    erase(name);
+  } else if (declared.type == Type::kFlag && given.back() != "true") {
+    refuse("{} is \"{}\"; it must be true or false", where, given.back());
+  } else if (declared.count == Option::Count::kOne) {
+    set_items(name, {given.back()}, where);
+  } else {
+    const bool list = declared.count == Option::Count::kList;
+    set_items(name, list ? split(join(given, ","), ',') : given, where);
+  }
+}
+
+void Settings::set_items(const std::string& name, const std::vector<std::string>& items,
+                         const std::string& where) {
+  const Option& declared = option(name);
   Value parsed;
   parsed.where = where;
-  if (declared.type == Type::kPairs) {
-    parsed.pairs = value(name).pairs;
-    for (const std::string& text : given) {
-      const Assignment assignment = to_assignment(declared, text, where);
-      parsed.pairs[assignment.key] = assignment;
-    }
-  } else if (declared.type == Type::kFlag) {
-    if (given.back() != "true" && given.back() != "false") {
-      refuse("{} is \"{}\"; it must be true or false", where, given.back());
-    }
-    if (given.back() == "false") {
-      switched_off_.push_back(name);
-      return erase(name);
-    }
-    parsed.items = {"true"};
-  } else if (declared.count == Option::Count::kOne) {
-    add_item(declared, where, given.back(), parsed.items);
-  } else {
-    for (const std::string& text : given) {
-      const bool list = declared.count == Option::Count::kList;
-      for (const std::string& piece : list ? split(text, ',') : std::vector{text}) {
-        add_item(declared, where, piece, parsed.items);
-      }
-    }
-  }
+  for (const std::string& item : items) add_item(declared, where, item, parsed.items);
   values_[name] = std::move(parsed);
 }
 
-void Settings::fill(const std::string& name, const std::string& value) {
-  if (!has(name)) set(name, {value}, "--" + name);
+void Settings::set_pair(const std::string& name, const Assignment& pair) {
+  values_[name].pairs[pair.key] = pair;
+  values_[name].where = pair.where;
 }
 
 void Settings::overlay(const Settings& other) {
@@ -140,24 +137,8 @@ std::optional<Index> Settings::integer(const std::string& name) const {
   return has(name) ? parse_integer(*text(name)) : std::nullopt;
 }
 
-std::optional<double> Settings::number(const std::string& name) const {
-  return has(name) ? parse_number(*text(name)) : std::nullopt;
-}
-
 std::vector<std::string> Settings::texts(const std::string& name) const {
   return value(name).items;
-}
-
-std::vector<Index> Settings::integers(const std::string& name) const {
-  std::vector<Index> all;
-  for (const std::string& item : value(name).items) all.push_back(parse_integer(item).value());
-  return all;
-}
-
-std::vector<double> Settings::numbers(const std::string& name) const {
-  std::vector<double> all;
-  for (const std::string& item : value(name).items) all.push_back(parse_number(item).value());
-  return all;
 }
 
 std::vector<Assignment> Settings::pairs(const std::string& name) const {
@@ -170,22 +151,24 @@ const std::vector<Settings>& Settings::tables(const std::string& name) const {
   return value(name).tables;
 }
 
-const Option* Settings::first_difference(const Settings& other) const {
+std::optional<Difference> Settings::first_difference(const Settings& after) const {
   const auto same_table = [](const Settings& a, const Settings& b) {
-    return a.first_difference(b) == nullptr;
+    return !a.first_difference(b);
   };
   const auto same_pair = [](const auto& a, const auto& b) {
     return a.first == b.first && a.second.value == b.second.value;
   };
   for (const Option& declared : *options_) {
     const Value& ours = value(declared.name);
-    const Value& theirs = other.value(declared.name);
+    const Value& theirs = after.value(declared.name);
     const bool same = ours.items == theirs.items &&
                       std::ranges::equal(ours.pairs, theirs.pairs, same_pair) &&
                       std::ranges::equal(ours.tables, theirs.tables, same_table);
-    if (declared.shapes_result && !same) return &declared;
+    if (declared.shapes_result && !same) {
+      return Difference{declared.name, show(declared.name), after.show(declared.name)};
+    }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 std::string Settings::show(const std::string& name) const {

@@ -1,14 +1,13 @@
 #include <gtest/gtest.h>
 
-#include "skerry/core/errors.hpp"
+#include "config/declarations.hpp"
 #include "skerry/core/random.hpp"
-#include "study/study.hpp"
 
 namespace skerry {
 namespace {
 
 Settings parsed(std::string_view toml) {
-  return Settings::from_toml(study_options(), toml, "s.toml");
+  return Settings::from_toml(options_of<StudyOptions>(), toml, "s.toml");
 }
 
 TEST(Settings, EqualValuesMayBeSpeltDifferently) {
@@ -16,7 +15,7 @@ TEST(Settings, EqualValuesMayBeSpeltDifferently) {
       parsed("evaluations = 1000000\ninstance = [1, 2, 3]\ntime-limit = 2.0\nset = {de.f = 0.5}");
   const Settings other =
       parsed("evaluations = 1e6\ninstance = '1-3'\ntime_limit = 2\nset = ['de.f=0.5']");
-  EXPECT_EQ(plain.first_difference(other), nullptr);
+  EXPECT_FALSE(plain.first_difference(other));
 }
 
 TEST(Settings, SurviveTheirOwnRecordBitForBit) {
@@ -31,20 +30,24 @@ TEST(Settings, SurviveTheirOwnRecordBitForBit) {
   settings.set("problem", {"command:echo \"a\\b\" 'ü', \t\n#"}, "test");
   settings.set("seed", {"8999999999999999999"}, "test");
 
-  EXPECT_EQ(parsed(settings.to_toml()).first_difference(settings), nullptr);
+  const std::string record = to_record(from_settings<StudyOptions>(settings));
+  EXPECT_FALSE(parsed(record).first_difference(settings));
 }
 
 TEST(Settings, FlagsOverrideTheFileKeyByKey) {
   Settings settings = parsed("shift = true\nruns = 3\nset = {f = 0.1, cr = 0.2}");
-  Settings flags(study_options());
+  Settings flags(options_of<StudyOptions>());
   flags.set("shift", {"false"}, "--shift");
   flags.set("set", {"f=0.9"}, "--set");
 
   settings.overlay(flags);
 
-  EXPECT_FALSE(settings.flag("shift"));
-  EXPECT_EQ(settings.integer("runs"), 3);
-  EXPECT_EQ(settings.show("set"), "cr=0.2, f=0.9");
+  EXPECT_FALSE(settings.first_difference(parsed("runs = 3\nset = {f = 0.9, cr = 0.2}")));
+}
+
+TEST(Settings, TypedOptionsHaveTheRangesOfTheirFlags) {
+  EXPECT_NO_THROW(to_record(StudyOptions{.search = {.islands = 1}}));
+  EXPECT_THROW(to_record(StudyOptions{.search = {.islands = 0}}), InputError);
 }
 
 TEST(Settings, RefuseNestingThatWouldOverflowTheStack) {

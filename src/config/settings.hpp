@@ -34,13 +34,21 @@ struct Option {
   Interval range = {};
   bool shapes_result = true;  // if not, it is not recorded, and may differ on a resume
   std::vector<Option> children = {};
-  std::string heading = {};  // in the help
+  std::string heading = {};          // in the help
+  bool key_may_hold_equals = false;  // otherwise the value of a pair may
 };
 
 using Options = std::vector<Option>;
 
-// The groups one after another, each under its heading.
+// The groups one after another, each under its heading unless that is empty.
 Options under_headings(const std::vector<std::pair<std::string, Options>>& groups);
+
+// An option, and what it was before and after.
+struct Difference {
+  std::string name;
+  std::string before;
+  std::string after;
+};
 
 // Values for a list of options, each with the place where it was given. A value is checked
 // against its option's type and range as it is set.
@@ -57,10 +65,12 @@ class Settings {
 
   void set(const std::string& name, const std::vector<std::string>& given,
            const std::string& where);
-  // Records a default, unless the option has a value.
-  void fill(const std::string& name, const std::string& value);
-  void set_tables(const std::string& name, std::vector<Settings> tables) {
-    values_[name].tables = std::move(tables);
+  // As above, for values that have been separated already.
+  void set_items(const std::string& name, const std::vector<std::string>& items,
+                 const std::string& where);
+  void set_pair(const std::string& name, const Assignment& pair);
+  void add_table(const std::string& name, Settings table) {
+    values_[name].tables.push_back(std::move(table));
   }
   void erase(const std::string& name) { values_.erase(name); }
   // Takes every value of `other` in place of ours; pairs are merged key by key.
@@ -75,15 +85,12 @@ class Settings {
   bool flag(const std::string& name) const { return has(name); }
   std::optional<std::string> text(const std::string& name) const;
   std::optional<Index> integer(const std::string& name) const;
-  std::optional<double> number(const std::string& name) const;
   std::vector<std::string> texts(const std::string& name) const;
-  std::vector<Index> integers(const std::string& name) const;
-  std::vector<double> numbers(const std::string& name) const;
   std::vector<Assignment> pairs(const std::string& name) const;
   const std::vector<Settings>& tables(const std::string& name) const;
 
   // The first option that shapes the result and has another value there.
-  const Option* first_difference(const Settings& other) const;
+  std::optional<Difference> first_difference(const Settings& after) const;
   // For messages: "5, 10", or "not set".
   std::string show(const std::string& name) const;
 

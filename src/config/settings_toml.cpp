@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "config/settings.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/settings.hpp"
 
 namespace skerry {
 namespace {
@@ -129,8 +129,8 @@ class TomlReader {
       if (node.is_table()) {
         read_pairs(option, *node.as_table(), name + '.', settings);
       } else {
-        settings.set(option.name,
-                     {name + '=' + scalar_text(node, fmt::format("{}: {}", where, name))}, where);
+        const std::string value = scalar_text(node, fmt::format("{}: {}", where, name));
+        settings.set_pair(option.name, {name, std::string(trim(value)), where});
       }
     }
   }
@@ -143,9 +143,9 @@ class TomlReader {
     std::vector<std::string> items;
     for (const toml::node& item : array) items.push_back(scalar_text(item, where));
     if (items.empty()) return;
-    settings.set(option.name, items, where);
-    // The file has separated its texts already, so a comma in one belongs to it.
-    if (option.type == Type::kText) settings.values_[option.name].items = items;
+    if (option.type == Type::kPairs) return settings.set(option.name, items, where);
+    // The file has separated its items already, so a comma in one belongs to it.
+    settings.set_items(option.name, items, where);
   }
 
   const Options& top_;

@@ -1,0 +1,82 @@
+#include "fit/preparation.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "data/statistics.hpp"
+#include "skerry/core/errors.hpp"
+#include "skerry/core/random.hpp"
+
+namespace skerry {
+namespace {
+
+// Commas separate names, unless the whole text is a column's name.
+std::vector<std::string> column_names(const std::vector<std::string>& lists,
+                                      const TableHeader& header) {
+  std::vector<std::string> names;
+  for (const std::string& given : lists) {
+    std::ranges::copy(header.find(given) ? std::vector{given} : split(given, ','),
+                      std::back_inserter(names));
+  }
+  return names;
+}
+
+}  // namespace
+
+FitTables read_tables(const FitOptions& options) {
+  if (!options.train) refuse("the study file names no table; add train = \"FILE.csv\"");
+  FitTables tables{read_table(*options.train, options.table), {}};
+  if (options.test) tables.test = read_table(*options.test, options.table);
+  return tables;
+}
+
+Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
+  const Table& train = tables.train;
+  if (!options.inputs.empty() && !options.ignore.empty()) {
+    refuse("give {} or {}, not both", option_name("inputs"), option_name("ignore"));
+  }
+  if (!options.target) {
+    refuse("{} is missing; it names the column to predict, one of {}", option_name("target"),
+           join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
+  }
+  const Question question{*options.target, column_names(options.inputs, train.header),
+                          column_names(options.ignore, train.header), options.lags.value_or(0),
+                          !options.screened};
+  return make_dataset(std::move(tables.train), std::move(tables.test), question);
+}
+
+std::string checksum(const Dataset& data) {
+  std::uint64_t sum = 0;
+  for (const Samples* samples : {&data.train, &data.test}) {
+    for (Index j = 0; j < samples->inputs(); ++j) sum = mix_numbers(sum, samples->x.row(j));
+    sum = mix_numbers(sum, samples->y);
+  }
+  return fmt::format("{:016x}", sum);
+}
+
+Contest plan_validation(Dataset data, const FitOptions& options) {
+  Contest contest;
+  contest.data = std::move(data);
+  const Samples& train = contest.data.train;
+  contest.split = options.ordered || contest.data.lags > 0 ? Split::kForward
+                  : neighbours_share_errors(train)         ? split_for_serial(train)
+                                                           : Split::kShuffled;
+  contest.folds = make_folds(train, contest.split, *options.search.seed);
+  contest.field = choose_candidates(options, train, contest.split != Split::kShuffled);
+  return contest;
+}
+
+void describe(const Contest& contest, const FitOptions& options, Fit& fit) {
+  fit.model.kind = options.model.name;
+  FitReport& report = fit.report;
+  report.contenders[0].name = fit.model.kind;
+  report.source = std::filesystem::path(options.train.value_or("")).filename().string();
+  report.split = name_of(contest.split);
+  report.folds = std::ssize(contest.folds);
+  report.dropped = contest.data.dropped;
+  report.left_out = contest.data.left_out;
+  report.notes = contest.data.notes;
+}
+
+}  // namespace skerry

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "fit/trials.hpp"
+
+namespace skerry {
+
+// The tables that the options name.
+FitTables read_tables(const FitOptions& options);
+
+// The rows and columns that a fit learns from. Rank 0 makes this for all.
+Dataset prepare_dataset(FitTables tables, const FitOptions& options);
+std::string checksum(const Dataset& data);
+
+// Chooses the folds and the candidates.
+Contest plan_validation(Dataset data, const FitOptions& options);
+
+// Adds what the report says of the options and the data.
+void describe(const Contest& contest, const FitOptions& options, Fit& fit);
+
+}  // namespace skerry
