@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .seal import seal_is_broken
+
 Floats = NDArray[np.float64]
 
 RESULTS = "skerry-results"
@@ -22,10 +24,12 @@ class InputError(Exception):
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[h5py.File]:
+def opened(path: Path, check_seal: bool = True) -> Iterator[h5py.File]:
     """The file, checked to be skerry's. Damage met while reading it becomes an InputError."""
     try:
-        path.open("rb").close()
+        with path.open("rb") as raw:
+            if check_seal and seal_is_broken(raw):
+                raise InputError(f"{path}: the file is cut short or damaged")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     try:

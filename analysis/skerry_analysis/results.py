@@ -3,6 +3,7 @@
 import bisect
 import tomllib
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +34,10 @@ class Source:
     settings: dict[str, Any]
     planned_runs: int
     first_run: int
+
+    def opened(self) -> AbstractContextManager[h5py.File]:
+        """Its seal was checked when it was loaded."""
+        return opened(self.path, check_seal=False)
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Results:
         """The seconds that each MPI rank spent on each activity."""
         frames = []
         for number, source in enumerate(self.sources):
-            with opened(source.path) as file:
+            with source.opened() as file:
                 frames.append(read_table(file["ranks"]).assign(file=number))
         return pd.concat(frames, ignore_index=True)
 
@@ -106,7 +111,7 @@ class Results:
             runs = self.runs[self.runs["file"] == number]
             each = runs[["run", "x_offset"]].loc[runs.index.repeat(runs["dimension"])]
             variable = each.groupby("run").cumcount()
-            with opened(source.path) as file:
+            with source.opened() as file:
                 x = file["solutions/x"][:][(each["x_offset"] + variable).to_numpy()]
             frames.append(pd.DataFrame({"run": each["run"], "variable": variable + 1, "x": x}))
         return pd.concat(frames, ignore_index=True)
@@ -123,7 +128,7 @@ class Results:
         row = self.row(run)
         earlier = self.runs[(self.runs["file"] == row["file"]) & (self.runs["run"] < run)]
         start = int(earlier["constraints"].sum())
-        with opened(self.sources[row["file"]].path) as file:
+        with self.sources[row["file"]].opened() as file:
             x = file["solutions/x"][row["x_offset"]:row["x_offset"] + row["dimension"]]
             return x, file["solutions/constraints"][start:start + row["constraints"]]
 
@@ -135,7 +140,7 @@ class Results:
         """The variables and the constraint values, for each of the run's rows of `evaluations`."""
         row = self.row(run)
         source = self.sources[row["file"]]
-        with opened(source.path) as file:
+        with source.opened() as file:
             log = file["evaluations"]
             rows = _rows_of(log, run - source.first_run)
             earlier = pd.Series(log["run"][:rows.start] + source.first_run).value_counts()
@@ -161,7 +166,7 @@ class Results:
         sources = self.sources if run is None else [self.sources[self.row(run)["file"]]]
         frames = []
         for source in sources:
-            with opened(source.path) as file:
+            with source.opened() as file:
                 rows = slice(None) if run is None else _rows_of(file[name], run - source.first_run)
                 frame = read_table(file[name], rows, without=("x", "constraints"))
                 frame.insert(0, "run", frame.pop("run") + source.first_run)
@@ -171,7 +176,7 @@ class Results:
     def histories(self) -> Iterator[History]:
         """The improvements of one run after another, in bounded memory."""
         for source in self.sources:
-            with opened(source.path) as file:
+            with source.opened() as file:
                 group = file["improvements"]
                 start, total = 0, len(group["run"])
                 while start < total:

@@ -6,19 +6,19 @@
 #include <vector>
 
 #include "store/files.hpp"
+#include "store/hdf5_seal.hpp"
 
 namespace skerry {
 
 // A thin layer over HDF5's C interface, for one thread at a time. Paths look like "/runs/best".
 // T is double, Index, std::uint8_t or std::string (UTF-8).
 
-// Writes a new file, which appears under its name on commit and not before.
+// Writes a new file, which is sealed (hdf5_seal.hpp) and appears under its name on commit.
 class Hdf5Writer {
  public:
-  // kSealed is for a file whose datasets each come in one call. HDF5 then checksums all of its
-  // structure, so that damage cannot crash a reader: texts have a fixed length, and nothing is
-  // chunked.
-  enum class Style { kGrowing, kSealed };
+  // kWhole is for a file whose datasets each come in one call: texts then have a fixed length, and
+  // nothing is chunked.
+  enum class Style { kGrowing, kWhole };
 
   // Sets the root attributes `format`, `format_version` and `skerry_version`.
   Hdf5Writer(const Path& path, const std::string& format, Index format_version,
@@ -48,17 +48,19 @@ class Hdf5Writer {
   std::int64_t checked(std::int64_t result) const;
   void write_whole(const std::string& path, std::int64_t type, std::span<const Index> shape,
                    const void* data);
+  std::vector<ByteRange> large_chunks() const;
 
   Style style_;
   Path target_;
   StagedFile staged_;
   std::int64_t file_;
+  std::vector<std::string> checksummed_;  // the datasets whose chunks HDF5 checks
 };
 
 // Whatever is missing, damaged or of the wrong type is refused as bad input, naming the file.
 class Hdf5Reader {
  public:
-  // Refuses a file that is not skerry's.
+  // Refuses a file that is not skerry's, or whose seal is broken.
   explicit Hdf5Reader(const Path& path);
   ~Hdf5Reader();
   Hdf5Reader(const Hdf5Reader&) = delete;

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -48,7 +49,9 @@ Hdf5Reader::Hdf5Reader(const Path& path) : path_(path) {
   if (!std::filesystem::is_regular_file(path) || H5Fis_hdf5(path.c_str()) <= 0) {
     refuse("{} is not a skerry file: it is not HDF5", path.string());
   }
-  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access);
+  if (!seal_is_broken(File(path, O_RDONLY))) {
+    file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access);
+  }
   if (file_ < 0) refuse("{} is cut short or damaged", path.string());
   if (H5Aexists(file_, "format") <= 0 || H5Aexists(file_, "format_version") <= 0) {
     H5Fclose(file_);

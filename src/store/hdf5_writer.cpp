@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -10,6 +12,9 @@ namespace skerry {
 namespace {
 
 constexpr hsize_t kLargestChunkBytes = 1 << 18;
+// Smaller chunks are under the seal too: reading them costs less than stepping over them.
+constexpr hsize_t kLargeChunkBytes = 1 << 16;
+constexpr hsize_t kFletcherBytes = 4;
 
 Handle making_groups() {
   const hid_t links = H5Pcreate(H5P_LINK_CREATE);
@@ -22,7 +27,7 @@ template <class T, class Write>
 void with_memory(std::span<const T> values, Hdf5Writer::Style style, Write write) {
   if constexpr (!std::is_same_v<T, std::string>) {
     write(type_of<T>(), values.data());
-  } else if (style == Hdf5Writer::Style::kSealed) {
+  } else if (style == Hdf5Writer::Style::kWhole) {
     std::size_t length = 1;
     for (const std::string& text : values) length = std::max(length, text.size() + 1);
     std::string padded(length * values.size(), '\0');
@@ -43,6 +48,7 @@ hid_t create_column(hid_t file, const std::string& path, hid_t type, hsize_t fir
   const Handle space(H5Screate_simple(1, &none, &unlimited));
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_chunk(creation, 1, &chunk);
+  if (H5Tget_class(type) != H5T_STRING) H5Pset_fletcher32(creation);
   H5Pset_obj_track_times(creation, false);
   return H5Dcreate2(file, path.c_str(), type, space, making_groups(), creation, H5P_DEFAULT);
 }
@@ -60,7 +66,8 @@ Hdf5Writer::Hdf5Writer(const Path& path, const std::string& format, Index format
                        Style style)
     : style_(style), target_(path), staged_(path) {
   const Handle access(make_file_access());
-  if (style == Style::kSealed) H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+  // The oldest layout whose headers have checksums.
+  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
   file_ = checked(H5Fcreate(staged_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
   attribute("/", "format", format);
   attribute("/", "format_version", format_version);
@@ -92,14 +99,17 @@ void Hdf5Writer::attribute(const std::string& group, const std::string& name, co
 
 template <class T>
 void Hdf5Writer::append(const std::string& path, std::span<const T> values) {
-  if (style_ == Style::kSealed) {
+  if (style_ == Style::kWhole) {
     return with_memory(values, style_, [&](hid_t type, const void* data) {
       write_whole(path, type, std::array{std::ssize(values)}, data);
     });
   }
   const Handle type = type_of<T>();
   const hsize_t count = values.size();
-  if (!exists(file_, path)) checked(H5Dclose(checked(create_column(file_, path, type, count))));
+  if (!exists(file_, path)) {
+    checked(H5Dclose(checked(create_column(file_, path, type, count))));
+    if (!std::is_same_v<T, std::string>) checksummed_.push_back(path);
+  }
   if (count == 0) return;
 
   const Handle dataset(checked(open_column(file_, path)));
@@ -130,8 +140,31 @@ void Hdf5Writer::write_whole(const std::string& path, std::int64_t type,
   checked(H5Dflush(dataset));
 }
 
+// The seal leaves these out, so that opening a large file does not read it all. Their checksums
+// stay under it, since a chunk that was wiped to zeros would match a checksum wiped with it.
+std::vector<ByteRange> Hdf5Writer::large_chunks() const {
+  std::vector<ByteRange> ranges;
+  for (const std::string& path : checksummed_) {
+    const Handle dataset(checked(open_column(file_, path)));
+    const Handle space(H5Dget_space(dataset));
+    hsize_t chunks = 0;
+    checked(H5Dget_num_chunks(dataset, space, &chunks));
+    for (hsize_t i = 0; i < chunks; ++i) {
+      haddr_t address = 0;
+      hsize_t bytes = 0;
+      checked(H5Dget_chunk_info(dataset, space, i, nullptr, nullptr, &address, &bytes));
+      if (bytes < kLargeChunkBytes) break;
+      ranges.push_back(
+          {static_cast<Index>(address), static_cast<Index>(address + bytes - kFletcherBytes)});
+    }
+  }
+  return ranges;
+}
+
 void Hdf5Writer::commit(bool may_replace) {
+  std::vector<ByteRange> skipped = large_chunks();
   checked(H5Fclose(std::exchange(file_, -1)));
+  append_seal(File(staged_.path(), O_RDWR, target_.string()), std::move(skipped));
   staged_.commit(may_replace);
 }
 

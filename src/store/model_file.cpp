@@ -172,7 +172,7 @@ Index checksum(const Model& model) { return static_cast<Index>(model.checksum())
 }  // namespace
 
 void write_model(const Path& path, const Model& model, const FitReport& report, bool may_replace) {
-  Hdf5Writer file(path, kFormat, kVersion, Hdf5Writer::Style::kSealed);
+  Hdf5Writer file(path, kFormat, kVersion, Hdf5Writer::Style::kWhole);
   Saver saver(file);
   visit_model(saver, model);
   saver(kChecksumPath, std::vector{checksum(model)});

@@ -9,7 +9,7 @@ source jobs/common.sh
 build_skerry -DSKERRY_BENCHMARKS=ON
 export SKERRY_BUILD_DIR=$build
 
-(($#)) || set -- search interfaces quality objectives tables models cluster reports
+(($#)) || set -- search interfaces quality objectives tables models cluster reports damage
 for part; do
     printf '\n######## %s\n' "$part"
     case $part in
@@ -28,6 +28,7 @@ for part; do
         ;;
     cluster) "$python" tests/benchmarks/cluster.py ;;
     reports) "$python" tests/benchmarks/report_scale.py ;;
+    damage) "$python" tests/benchmarks/bit_flips.py ;;
     *) echo "There is no part $part; see docs/performance.md." >&2 && exit 2 ;;
     esac
 done
