@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # A study, whose runs the ranks take as they come free:  sbatch jobs/slurm/study.sbatch STUDY.toml
 # It saves and requeues itself when its time is nearly up; run.sbatch explains how.
-#SBATCH --job-name=skerry-study --ntasks=8 --time=04:00:00
+#SBATCH --job-name=skerry-study --ntasks=8 --cpus-per-task=1 --time=04:00:00
 #SBATCH --signal=B:USR1@120 --requeue --open-mode=append
 
 PATH=$PATH:$SLURM_SUBMIT_DIR/build/bin
-read -ra launcher <<<"${SKERRY_LAUNCHER:-srun --mpi=pmix}" # or mpirun
+export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK # srun 22.05 does not take it from sbatch
+read -ra launcher <<<"${SKERRY_LAUNCHER:-srun --mpi=pmix}" # or mpirun --bind-to none
 
 exec skerry-requeue "${launcher[@]}" skerry run --output study.h5 --resume "$@"

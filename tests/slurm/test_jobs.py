@@ -47,6 +47,56 @@ def test_an_array_and_its_merge(cluster, skerry):
     assert differences(skerry.folder / "study.h5", skerry.folder / "alone.h5") == []
 
 
+@pytest.mark.parametrize("whole", ["1-3", "0-2"])
+def test_one_shard_can_be_submitted_again(cluster, skerry, whole):
+    def run(array):
+        cluster("sbatch", "--wait", "-n1", f"--array={array}", SCRIPTS / "array.sbatch", *STUDY,
+                cwd=skerry.folder)
+
+    run(whole)
+    (skerry.folder / "shard-2.h5").rename(skerry.folder / "first.h5")
+    run(2)
+    assert differences(skerry.folder / "shard-2.h5", skerry.folder / "first.h5") == []
+
+
+def test_the_last_task_of_an_array_requeues_only_itself(cluster, skerry, slow_problem):
+    array = submit(cluster, skerry.folder, "-n1", "--array=1-2", SCRIPTS / "array.sbatch",
+                   *slow_problem.split(), "--plugin-argument", "6 10", "--algorithm", "de",
+                   "--runs", "2")
+    wait_until(lambda: len(list(skerry.folder.glob("shard-*.journal"))) == 2)
+    await_evaluations(skerry.folder, 50)
+    cluster("scancel", f"{array}_1")
+    wait_until(lambda: cluster.describe(f"{array}_1")["JobState"] == "CANCELLED")
+    cluster("scancel", "--batch", "--signal=USR1", f"{array}_2")
+    wait_until(lambda: cluster.describe(f"{array}_2")["Restarts"] == "1")
+    first = cluster.describe(f"{array}_1")
+    cluster("scancel", array)
+    assert (first["JobState"], first["Restarts"]) == ("CANCELLED", "0")
+
+
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+@pytest.mark.parametrize("own", ["srun -n3", "mpirun --allow-run-as-root --oversubscribe -np 3"],
+                         ids=["srun", "mpirun"])
+def test_a_simulator_may_launch_tasks_in_the_same_job(cluster, skerry, launcher, own):
+    (skerry.folder / "f.sh").write_text(
+        f'{own} printenv SLURM_JOB_ID </dev/null | grep -cx "$SLURM_JOB_ID"')
+    job = submit(cluster, skerry.folder, "-n2", "-c2", SCRIPTS / "run.sbatch", "--problem",
+                 "command:sh f.sh", *"--lower 0,0 --upper 1 --evaluations 4 --timeout 30".split(),
+                 launcher=launcher)
+    assert_completes(cluster, skerry.folder, job)
+    (run,) = skerry.json("show run.h5")["runs"]
+    assert (run["best"], run["failed"], run["islands"]) == (3, 0, 2)
+
+
+def test_each_rank_gets_the_cpus_that_were_asked_for(cluster, skerry):
+    (skerry.folder / "f.sh").write_text(
+        'scontrol show step "$SLURM_JOB_ID.0" | grep -o " CPUs=[0-9]*" | cut -d= -f2')
+    job = submit(cluster, skerry.folder, "-n2", "-c3", SCRIPTS / "run.sbatch", "--problem",
+                 "command:sh f.sh", *"--lower 0,0 --upper 1 --evaluations 2".split())
+    assert_completes(cluster, skerry.folder, job)
+    assert skerry.json("show run.h5")["runs"][0]["best"] == 6
+
+
 def test_a_fit(cluster, skerry):
     table = ROOT / "jobs/data/boiler.csv"
     job = submit(cluster, skerry.folder, "-n2", SCRIPTS / "fit.sbatch", table, "--target", "NOx")
