@@ -1,7 +1,7 @@
 """What a report holds, apart from the format that it is written in."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -97,6 +97,13 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         names = [*names[:most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def distinct(ours: str, theirs: Container[str]) -> str:
+    """A column's name, beside columns that have the user's names."""
+    while ours in theirs:
+        ours = f"skerry_{ours}"
+    return ours
 
 
 def shortened(text: str, most: int) -> str:

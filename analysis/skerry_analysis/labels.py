@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .document import distinct
 from .results import Results, Source
 
 # Settings that a run's own row does not hold.
@@ -76,8 +77,9 @@ def _settings(row: pd.Series, sources: Sequence[Source]) -> dict[str, str]:
     for key, value in re.findall(r"([\w.-]+)=([^\s;]+)", row.parameters):
         if value not in settings.setdefault(key, value).split("/"):
             settings[key] += "/" + value
-    settings["islands"] = str(row.islands)
+    ours = {"islands": str(row.islands)}
     if row.islands > 1:
-        settings.update(migration=row.migration, interval=str(row.interval))
+        ours.update(migration=row.migration, interval=str(row.interval))
     given = sources[row.file].settings
-    return settings | {key: str(given[key]) for key in SEARCH_KEYS if key in given}
+    ours |= {key: str(given[key]) for key in SEARCH_KEYS if key in given}
+    return settings | {distinct(key, settings): value for key, value in ours.items()}

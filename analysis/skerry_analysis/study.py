@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import stats
 from .files import Floats, InputError
-from .labels import case_labels, method_labels
+from .labels import case_labels, method_labels, problem_name
 from .results import Results
 
 TOLERANCE = 1e-8
@@ -36,6 +36,17 @@ class Case:
     @property
     def all_rows(self) -> NDArray[np.intp]:
         return np.concatenate(list(self.rows.values()))
+
+    @property
+    def details(self) -> str:
+        """What the label says after the dimension."""
+        return self.label.removeprefix(
+            f"{problem_name(self.problem, self.shifted)}, D = {self.dimension}")
+
+    @property
+    def function(self) -> str:
+        """The label without the dimension."""
+        return problem_name(self.problem, self.shifted) + self.details
 
     @property
     def quantity(self) -> str:
@@ -124,9 +135,10 @@ class Study:
     @cached_property
     def twins(self) -> list[tuple[Case, Case]]:
         """The centred and the shifted case of each function that has both."""
-        shifted = {case.label.replace(" shifted", "", 1): case for case in self.cases
-                   if case.shifted and " shifted" in case.label}
-        return [(case, shifted[case.label]) for case in self.cases if case.label in shifted]
+        shifted = {f"{case.problem}, D = {case.dimension}{case.details}": case
+                   for case in self.cases if case.shifted}
+        return [(case, shifted[case.label]) for case in self.cases
+                if not case.shifted and case.label in shifted]
 
     @cached_property
     def ranked_cases(self) -> list[Case]:

@@ -71,3 +71,40 @@ def test_iohprofiler_index_and_data_agree_with_the_runs(make, tmp_path):
         zip([1, 2], errors))
     blocks = (home / scenario["path"]).read_text().split("evaluations raw_y\n")[1:]
     assert [block.splitlines()[-1] for block in blocks] == [f"300 {error!r}" for error in errors]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_iohprofiler_has_every_run_from_evaluation_1(skerry, sign):
+    (skerry.folder / "f.py").write_text(
+        "def objective(x): return (x[0], x[0] - 0.2) if x[1] < 0.4 else None")
+    skerry("run --problem python:f.py --constraints 1 --lower 0,0 --upper 1 --algorithm de "
+           "--evaluations 4 --runs 30 --output r.h5" + " --maximize" * (sign < 0), status=None)
+    results = load(skerry.folder / "r.h5")
+    runs = results.runs
+    assert runs["best"].isna().any() and 0 < runs["feasible"].sum() < runs["best"].count()
+
+    home = export(skerry.folder, "ioh", skerry.folder / "r.h5") / "ioh" / "de"
+    (scenario,) = json.loads((home / "IOHprofiler_f1001.json").read_text())["scenarios"]
+    data = pd.read_csv(home / scenario["path"], sep=" ").query("raw_y != 'raw_y'").astype(float)
+    data["run"] = (data["evaluations"] == 1).cumsum() - 1
+    assert data.groupby("run")["evaluations"].max().tolist() == [4] * 30
+    finals = runs["best"].where(runs["feasible"], sign * 1e300).tolist()
+    assert data.groupby("run")["raw_y"].last().tolist() == finals
+    assert [run["best"]["y"] for run in scenario["runs"]] == finals
+    reached = data[data["raw_y"].abs() <= 1].groupby("run")["evaluations"].min()
+    feasible = results.evaluations.query("violation == 0").groupby("run")["number"].min() + 1
+    assert reached.to_dict() == feasible.to_dict()
+
+
+def test_names_that_we_use_too_stay_apart(pair, edited, tmp_path):
+    path = edited(pair, algorithm=["Problem"] * 4 + ["Statistic"] * 4,
+                  problem=["sim shifted, D = 1"] * 8)
+    out = export(tmp_path, "csv,ioh", path)
+    assert (out / "results.csv").read_text().splitlines()[0].split(",")[:2] == [
+        "skerry_Problem", "skerry_Statistic"]
+    index = json.loads((out / "ioh/problem/IOHprofiler_f1001.json").read_text())
+    assert index["function_name"] == "sim shifted, D = 1 shifted"
+
+    path = edited(pair, algorithm=["own"] * 8,
+                  parameters=["own: islands=2"] * 4 + ["own: islands=3"] * 4)
+    assert Study(load(path)).methods == ["own (islands=2)", "own (islands=3)"]

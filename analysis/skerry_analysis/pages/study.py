@@ -9,7 +9,7 @@ import pandas as pd
 from .. import stats
 from ..centre import FACTOR
 from ..comparison import Comparison
-from ..document import Cell, Chart, Page, Section, Table, count, number, plural
+from ..document import Cell, Chart, Page, Section, Table, count, distinct, number, plural
 from ..plots import study as plots
 from ..study import FEWEST_FRIEDMAN_CASES, Case, Study
 from . import finding
@@ -164,8 +164,8 @@ def _final_results(study: Study) -> Section:
         caption += " Brackets count the feasible runs, which alone enter the mean and SD."
     if study.runs["maximize"].any():
         caption += " Higher values are better on maximised problems."
-    table = Table("results", caption, ["Problem", "Statistic", *methods], rows, keys=2,
-                  folded=len(rows) > MOST_OPEN_ROWS)
+    columns = [distinct("Problem", methods), distinct("Statistic", methods), *methods]
+    table = Table("results", caption, columns, rows, keys=2, folded=len(rows) > MOST_OPEN_ROWS)
     return Section("Final results", tables=[table, _details(study)])
 
 
