@@ -13,8 +13,10 @@ import h5py
 import numpy as np
 import pandas as pd
 
+from . import format_1
+from .document import distinct
 from .files import RESULTS, Floats, InputError, attributes, opened, read_table
-from .variables import Variable, read_variables
+from .variables import Variable, from_tables
 
 BLOCK_ROWS = 1 << 19
 RUN_COLUMNS = (
@@ -30,6 +32,7 @@ class Source:
 
     path: Path
     version: str
+    format_version: int
     toml: str
     settings: dict[str, Any]
     planned_runs: int
@@ -66,8 +69,8 @@ class Results:
                 runs = runs[RUN_COLUMNS + [name for name in runs if name not in RUN_COLUMNS]]
                 toml = root["study"]
                 source = Source(
-                    path, root["skerry_version"], toml, tomllib.loads(toml),
-                    int(root["planned_runs"]), first_run,
+                    path, root["skerry_version"], int(root["format_version"]), toml,
+                    tomllib.loads(toml), int(root["planned_runs"]), first_run,
                 )
             frames.append(runs.assign(run=runs["run"] + first_run, file=len(self.sources)))
             self.sources.append(source)
@@ -134,7 +137,11 @@ class Results:
 
     def variables(self, run: int) -> list[Variable]:
         row = self.row(run)
-        return read_variables(self.sources[row["file"]].settings, row["dimension"])
+        source = self.sources[row["file"]]
+        # A run of skerry 0.1.1 has no rows, even after a later one has merged or resumed its file.
+        if source.format_version > 1 and len(variables := self.table("variables", run)):
+            return from_tables(variables, self.table("choices", run), row["dimension"])
+        return format_1.variables(source.settings, row["dimension"])
 
     def logged_points(self, run: int) -> tuple[Floats, Floats]:
         """The variables and the constraint values, for each of the run's rows of `evaluations`."""
@@ -154,12 +161,16 @@ class Results:
             return read("x", "dimension"), read("constraints", "constraints")
 
     def log(self, run: int) -> pd.DataFrame:
-        """The run's `evaluations`, after a column for each variable and each constraint."""
+        """The run's `evaluations`, after a column for each variable and each constraint.
+
+        Variables keep their names. A column of ours that has one of them gets the prefix skerry_.
+        """
         x, constraints = self.logged_points(run)
         points = {each.name: each.shown(values) for each, values in zip(self.variables(run), x.T)}
         limits = {f"constraint {c}": values for c, values in enumerate(constraints.T, 1)}
-        parts = [pd.DataFrame(points), pd.DataFrame(limits), self.table("evaluations", run)]
-        return pd.concat(parts, axis=1)
+        ours = pd.concat([pd.DataFrame(limits), self.table("evaluations", run)], axis=1)
+        ours = ours.rename(columns=lambda name: distinct(name, points))
+        return pd.concat([pd.DataFrame(points), ours], axis=1)
 
     def table(self, name: str, run: int | None = None) -> pd.DataFrame:
         """A table such as "trace". Given a run, only its rows are read."""
@@ -170,6 +181,8 @@ class Results:
                 rows = slice(None) if run is None else _rows_of(file[name], run - source.first_run)
                 frame = read_table(file[name], rows, without=("x", "constraints"))
                 frame.insert(0, "run", frame.pop("run") + source.first_run)
+            if name == "evaluations" and source.format_version == 1:
+                frame["cause"] = format_1.causes(frame)
             frames.append(frame)
         return pd.concat(frames, ignore_index=True)
 

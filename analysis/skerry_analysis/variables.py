@@ -1,6 +1,5 @@
-"""A run's variables, as the settings in its file describe them."""
+"""A run's variables, as its file describes them."""
 
-import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -14,16 +13,15 @@ from .files import Floats
 
 @dataclass(frozen=True)
 class Variable:
-    """Bounds are NaN if it is fixed, has choices, or keeps those of a built-in problem."""
-
     name: str
+    kind: str  # "continuous", "integer" or "choice"
     lower: float
     upper: float
     log: bool
-    words: list[str]  # if its choices are words; files then hold the place of the chosen one
+    words: dict[int, str]  # if its choices are words, by the values that points hold for them
 
     def shown(self, values: Floats) -> NDArray[Any]:
-        return np.take(self.words, values.astype(int)) if self.words else values
+        return np.array([self.words[int(value)] for value in values]) if self.words else values
 
     def typed(self, value: float) -> str:
         """For skerry eval, which parts words at blanks and commas, but also takes their place."""
@@ -32,16 +30,10 @@ class Variable:
         return repr(value).removesuffix(".0")
 
 
-def read_variables(settings: dict[str, Any], dimension: int) -> list[Variable]:
-    tables = settings.get("variable") or [{}] * dimension
-    lower, upper = (np.resize(settings.get(key, math.nan), dimension) for key in ("lower", "upper"))
-    return [_variable({"name": f"x{i + 1}", "lower": lower[i], "upper": upper[i], **table})
-            for i, table in enumerate(tables)]
-
-
-def _variable(table: dict[str, Any]) -> Variable:
-    choices = table.get("choices", [table["value"]] if "value" in table else [])
-    if not choices:
-        return Variable(table["name"], table["lower"], table["upper"], table.get("log", False), [])
-    numeric = pd.to_numeric(pd.Series(choices), errors="coerce").abs().lt(math.inf).all()
-    return Variable(table["name"], math.nan, math.nan, False, [] if numeric else choices)
+def from_tables(variables: pd.DataFrame, choices: pd.DataFrame, dimension: int) -> list[Variable]:
+    """From one run's rows of /variables and /choices."""
+    words = {place: dict(zip(own["value"].astype(int), own["word"]))
+             for place, own in choices.groupby("variable") if own["word"].any()}
+    rows = list(variables.itertuples()) * (dimension // len(variables))
+    return [Variable(row.name or f"x{i + 1}", row.kind, row.lower, row.upper, row.log,
+                     words.get(i, {})) for i, row in enumerate(rows)]

@@ -47,28 +47,13 @@ void add_readings(const std::vector<Reading>& readings, Rows& rows) {
   }
 }
 
-// Failures are alike if they ended alike; the first of each kind speaks for the rest.
 void add_failures(const std::vector<LoggedEvaluation>& log, Rows& rows) {
-  struct Kind {
-    const Outcome* first;
-    Index count = 0;
-  };
-  std::vector<Kind> kinds;
-  for (const LoggedEvaluation& evaluation : log) {
-    const Outcome& outcome = evaluation.outcome;
-    if (outcome.status == Outcome::Status::kOk) continue;
-    auto kind = std::ranges::find_if(kinds, [&](Kind k) {
-      return k.first->status == outcome.status && k.first->exit_code == outcome.exit_code;
-    });
-    if (kind == kinds.end()) kind = kinds.insert(kind, {&outcome});
-    ++kind->count;
-  }
-  std::ranges::stable_sort(kinds, std::greater(), &Kind::count);
-  for (std::size_t k = 0; k < std::min(kinds.size(), kMostFailuresShown); ++k) {
-    std::string cause = kinds[k].first->cause();
+  const auto groups = group_failures(log);
+  for (std::size_t k = 0; k < std::min(groups.size(), kMostFailuresShown); ++k) {
+    std::string cause = log[groups[k].front()].outcome.cause();
     std::ranges::replace(cause, '\n', ' ');
-    rows.push_back(
-        {k == 0 ? "failures" : "", fmt::format("{} like: {}", grouped(kinds[k].count), cause)});
+    rows.push_back({k == 0 ? "failures" : "",
+                    fmt::format("{} like: {}", grouped(std::ssize(groups[k])), cause)});
   }
 }
 

@@ -40,6 +40,7 @@ RunRecord describe(const RunPlan& plan) {
   record.shifted = problem.shifted;
   record.maximize = problem.maximize;
   record.optimum = problem.optimum.value_or(kNaN);
+  record.set_variables(problem.space);
   record.algorithm = layout.name;
   record.parameters = describe_parameters(layout);
   record.migration = name_of(layout.migration);

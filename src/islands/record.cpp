@@ -1,10 +1,39 @@
 #include "skerry/islands/record.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "skerry/core/archive.hpp"
+#include "skerry/core/space.hpp"
 
 namespace skerry {
+
+void VariableRow::fields(Archive& archive) {
+  archive("name", name);
+  archive("kind", kind);
+  archive("lower", lower);
+  archive("upper", upper);
+  archive("log", log);
+}
+
+void ChoiceRow::fields(Archive& archive) {
+  archive("variable", variable);
+  archive("value", value);
+  archive("word", word);
+}
+
+void RunRecord::set_variables(const Space& space) {
+  for (const Variable& v : space.variables()) {
+    for (const double value : v.choices) {
+      const std::string word = v.labels.empty() ? "" : v.labels[static_cast<Index>(value)];
+      choices.push_back({std::ssize(variables), value, word});
+    }
+    const char* kind = !v.choices.empty() ? "choice" : v.integer ? "integer" : "continuous";
+    variables.push_back({v.name, kind, v.lower, v.upper, v.log_scaled});
+  }
+  const bool alike = std::ranges::adjacent_find(variables, std::not_equal_to()) == variables.end();
+  if (alike && choices.empty() && variables.size() > 1) variables = {variables[0]};
+}
 
 double RunRecord::error() const { return feasible() ? std::abs(best - optimum) : kNaN; }
 
@@ -34,6 +63,8 @@ void RunRecord::fields(Archive& archive) {
   archive("trace", trace);
   archive("improvements", improvements);
   archive("migrations", migrations);
+  archive.optional("variables", variables);
+  archive.optional("choices", choices);
 }
 
 }  // namespace skerry

@@ -66,9 +66,12 @@ class ColumnsWriter {
 
 class ColumnsReader {
  public:
-  // `key` names any one of the columns.
-  ColumnsReader(const Hdf5Reader& file, std::string group, const std::string& key)
-      : file_(file), group_(std::move(group)), rows_(file.shape(group_ + '/' + key).at(0)) {}
+  // `key` names any one of the columns. A table that the file's version lacks has no rows.
+  ColumnsReader(const Hdf5Reader& file, std::string group, const std::string& key,
+                bool exists = true)
+      : file_(file),
+        group_(std::move(group)),
+        rows_(exists ? file.shape(group_ + '/' + key).at(0) : 0) {}
 
   Index left() const { return rows_ - next_; }
 

@@ -13,7 +13,7 @@
 namespace skerry {
 
 inline constexpr const char* kResultsFormat = "skerry-results";
-inline constexpr Index kResultsVersion = 1;
+inline constexpr Index kResultsVersion = 2;
 inline constexpr Index kMaxRuns = 10'000'000;
 
 // One call of a costly objective.
@@ -27,6 +27,9 @@ struct LoggedEvaluation {
 
   void fields(Archive& archive);
 };
+
+// The places in `log` of the failures of each cause, the commonest cause first.
+std::vector<std::vector<Index>> group_failures(const std::vector<LoggedEvaluation>& log);
 
 struct StoredRun {
   Index run = 0;  // its place in the study, from 0
@@ -69,7 +72,7 @@ class ResultsReader {
 
   StudyHeader study() const;
   bool complete() const;
-  // The runs in study order; with `details` false, without their traces and logs.
+  // The runs in study order; with `details` false, without their variables, traces and logs.
   std::optional<StoredRun> next(bool details = true);
   std::vector<Timesheet> ranks();
   Bytes checkpoint(Index offset, Index length) const;

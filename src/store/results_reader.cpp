@@ -35,6 +35,8 @@ struct ResultsReader::Tables {
   Hdf5Reader file;
   Index version = file.expect(kResultsFormat, kResultsVersion);
   ColumnsReader runs{file, "/runs", "run"};
+  ColumnsReader variables{file, "/variables", "run", version >= 2};
+  ColumnsReader choices{file, "/choices", "run", version >= 2};
   ColumnsReader trace{file, "/trace", "run"};
   ColumnsReader improvements{file, "/improvements", "run"};
   ColumnsReader migrations{file, "/migrations", "run"};
@@ -65,7 +67,7 @@ std::optional<StoredRun> ResultsReader::next(bool details) {
   if (t.runs.left() == 0) return std::nullopt;
   StoredRun stored;
   RunRecord& record = stored.record;
-  RunExtras extras;
+  RunExtras extras{.version = t.version};
   t.runs.peek(row_of(extras, record));
   t.runs.advance();
   if (extras.run <= t.last_run || extras.run >= kMaxRuns) {
@@ -78,6 +80,8 @@ std::optional<StoredRun> ResultsReader::next(bool details) {
   if (std::isnan(record.best)) record.x.clear();
   if (!details) return stored;
 
+  record.variables = read_rows<VariableRow>(t.variables, stored.run);
+  record.choices = read_rows<ChoiceRow>(t.choices, stored.run);
   record.trace = read_rows<TraceRow>(t.trace, stored.run);
   record.improvements = read_rows<ImprovementRow>(t.improvements, stored.run);
   record.migrations = read_rows<MigrationRow>(t.migrations, stored.run);

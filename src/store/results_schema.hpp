@@ -15,6 +15,8 @@ struct RunExtras {
   bool feasible = false;
   Index constraints = 0;
   Index x_offset = 0;
+  // Of the file. The columns that a later version adds go last, behind a test of this.
+  Index version = kResultsVersion;
 };
 
 inline auto row_of(RunExtras& extras, RunRecord& r) {
@@ -44,6 +46,26 @@ inline auto row_of(RunExtras& extras, RunRecord& r) {
     cell("generations", r.generations);
     cell("seconds", r.seconds);
     cell("x_offset", extras.x_offset);
+  };
+}
+
+inline auto row_of(Index& run, VariableRow& row) {
+  return [&](auto cell) {
+    cell("run", run);
+    cell("name", row.name);
+    cell("kind", row.kind);
+    cell("lower", row.lower);
+    cell("upper", row.upper);
+    cell("log", row.log);
+  };
+}
+
+inline auto row_of(Index& run, ChoiceRow& row) {
+  return [&](auto cell) {
+    cell("run", run);
+    cell("variable", row.variable);
+    cell("value", row.value);
+    cell("word", row.word);
   };
 }
 
@@ -108,7 +130,8 @@ inline auto row_of(Index& rank, Timesheet& times) {
 }
 
 // A flat column of numbers.
-inline auto row_of(std::string_view name, double& value) {
+template <class Number>
+auto row_of(std::string_view name, Number& value) {
   return [name, &value](auto cell) { cell(name, value); };
 }
 

@@ -20,6 +20,15 @@ void add_numbers(ColumnsWriter& column, std::span<double> values) {
   for (double& value : values) column.add(row_of("", value));
 }
 
+void add_causes(ColumnsWriter& column, const std::vector<LoggedEvaluation>& log) {
+  std::vector<Index> causes(log.size());
+  const auto groups = group_failures(log);
+  for (Index g = 0; g < std::ssize(groups); ++g) {
+    for (const Index place : groups[g]) causes[place] = g + 1;
+  }
+  for (Index& cause : causes) column.add(row_of("", cause));
+}
+
 }  // namespace
 
 struct ResultsWriter::Tables {
@@ -27,6 +36,8 @@ struct ResultsWriter::Tables {
 
   Hdf5Writer file;
   ColumnsWriter runs{file, "/runs"};
+  ColumnsWriter variables{file, "/variables"};
+  ColumnsWriter choices{file, "/choices"};
   ColumnsWriter trace{file, "/trace"};
   ColumnsWriter improvements{file, "/improvements"};
   ColumnsWriter migrations{file, "/migrations"};
@@ -34,6 +45,7 @@ struct ResultsWriter::Tables {
   ColumnsWriter ranks{file, "/ranks"};
   ColumnsWriter solution_x{file, "/solutions"};
   ColumnsWriter solution_constraints{file, "/solutions"};
+  ColumnsWriter causes{file, "/evaluations"};
   ColumnsWriter evaluated_x{file, "/evaluations"};
   ColumnsWriter evaluated_constraints{file, "/evaluations"};
 
@@ -53,7 +65,10 @@ ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
   RunExtras extras;
   RunRecord record;
   double number = 0.0;
+  Index cause = 0;
   t.runs.define(row_of(extras, record));
+  define<VariableRow>(t.variables);
+  define<ChoiceRow>(t.choices);
   define<TraceRow>(t.trace);
   define<ImprovementRow>(t.improvements);
   define<MigrationRow>(t.migrations);
@@ -61,6 +76,7 @@ ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
   define<Timesheet>(t.ranks);
   t.solution_x.define(row_of("x", number));
   t.solution_constraints.define(row_of("constraints", number));
+  t.causes.define(row_of("cause", cause));
   t.evaluated_x.define(row_of("x", number));
   t.evaluated_constraints.define(row_of("constraints", number));
 }
@@ -81,10 +97,13 @@ void ResultsWriter::add(StoredRun& run) {
   add_numbers(t.solution_constraints, record.constraints);
   t.x_offset += record.dimension;
 
+  add_rows(t.variables, run.run, record.variables);
+  add_rows(t.choices, run.run, record.choices);
   add_rows(t.trace, run.run, record.trace);
   add_rows(t.improvements, run.run, record.improvements);
   add_rows(t.migrations, run.run, record.migrations);
   add_rows(t.evaluations, run.run, run.evaluations);
+  add_causes(t.causes, run.evaluations);
   for (LoggedEvaluation& evaluation : run.evaluations) {
     add_numbers(t.evaluated_x, evaluation.x);
     add_numbers(t.evaluated_constraints, std::span(evaluation.outputs).subspan(1));
@@ -107,8 +126,9 @@ void ResultsWriter::add_checkpoint(std::string_view entries) {
 void ResultsWriter::commit(bool may_replace) {
   Tables& t = *tables_;
   for (ColumnsWriter* table :
-       {&t.runs, &t.trace, &t.improvements, &t.migrations, &t.evaluations, &t.ranks, &t.solution_x,
-        &t.solution_constraints, &t.evaluated_x, &t.evaluated_constraints}) {
+       {&t.runs, &t.variables, &t.choices, &t.causes, &t.trace, &t.improvements, &t.migrations,
+        &t.evaluations, &t.ranks, &t.solution_x, &t.solution_constraints, &t.evaluated_x,
+        &t.evaluated_constraints}) {
     table->flush();
   }
   if (!t.checkpoint.empty()) t.file.append("/checkpoint/entries", t.checkpoint);

@@ -42,12 +42,12 @@ def test_wrong_files_get_one_line(pair, tmp_path):
     (tmp_path / "short.h5").write_bytes(pair.read_bytes()[:20000])
     h5py.File(tmp_path / "other.h5", "w").close()
     with h5py.File(shutil.copy(pair, tmp_path / "newer.h5"), "r+") as file:
-        file.attrs["format_version"] = 2
+        file.attrs["format_version"] = 99
     with h5py.File(shutil.copy(pair, tmp_path / "lacking.h5"), "r+") as file:
         del file["runs/best"]
     for name, cause in {
         "absent": "No such file", "text": "not an HDF5 file", "short": "cut short",
-        "other": "not skerry's", "newer": "version 2 is newer", "lacking": "damaged",
+        "other": "not skerry's", "newer": "version 99 is newer", "lacking": "damaged",
     }.items():
         with pytest.raises(InputError, match=f"{name}.h5: .*{cause}") as refusal:
             load(tmp_path / f"{name}.h5")

@@ -111,7 +111,7 @@ def test_the_results_file_follows_the_contract(skerry):
     assert [path.name for path in skerry.folder.iterdir()] == ["r.h5"]
     assert skerry.json("show r.h5")["runs"] == runs
     with h5py.File(skerry.folder / "r.h5") as file:
-        assert (file.attrs["format"], file.attrs["format_version"]) == ("skerry-results", 1)
+        assert (file.attrs["format"], file.attrs["format_version"]) == ("skerry-results", 2)
         assert list(file["runs/algorithm"].asstr()) == ["etlbo"] * 2
         assert file["solutions/x"][:].reshape(2, 5).tolist() == [run["x"] for run in runs]
         trace = {name: column[:] for name, column in file["trace"].items()}

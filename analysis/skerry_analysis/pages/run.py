@@ -109,7 +109,8 @@ def _setting(variable: Variable, value: float) -> Cell:
     if variable.words:
         return Cell(variable.words[int(value)])
     ends = {variable.lower: "(lower bound)", variable.upper: "(upper bound)"}
-    return Cell(value, ".10g", mark=ends.get(value, "") if variable.lower < variable.upper else "")
+    ranges = variable.kind != "choice" and variable.lower < variable.upper
+    return Cell(value, ".10g", mark=ends.get(value, "") if ranges else "")
 
 
 def _islands(results: Results, row: pd.Series) -> Iterator[Section]:
@@ -179,9 +180,7 @@ def _failures(results: Results, run: int) -> Section:
 
 
 def _causes(failed: pd.DataFrame, x: Floats, variables: list[Variable]) -> Table:
-    """Messages that differ only in their numbers, such as a time step, are one cause."""
-    wording = failed["message"].str.replace(r"[-+]?\d[\d.eE+-]*", "0", regex=True)
-    groups = failed.groupby(["status", "exit_code", wording]).groups.values()
+    groups = failed.groupby("cause").groups.values()
     rows = []
     for places in sorted(groups, key=len, reverse=True)[:MOST_ROWS]:
         first = failed.loc[places[0]]

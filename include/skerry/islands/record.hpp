@@ -8,6 +8,7 @@
 namespace skerry {
 
 class Archive;
+class Space;
 
 // Values in a record are in the user's sense, and NaN where there is none.
 
@@ -36,6 +37,25 @@ struct MigrationRow {
   Index improved;  // 1 if it beat every member there
 };
 
+struct VariableRow {
+  std::string name;  // empty for x1, x2, ...
+  std::string kind;  // "continuous", "integer" or "choice"
+  double lower;
+  double upper;
+  bool log;
+
+  bool operator==(const VariableRow&) const = default;
+  void fields(Archive& archive);
+};
+
+struct ChoiceRow {
+  Index variable;
+  double value;      // as a point holds it
+  std::string word;  // empty if the choices are numbers
+
+  void fields(Archive& archive);
+};
+
 struct RunRecord {
   std::string problem;
   Index dimension = 0;
@@ -43,6 +63,8 @@ struct RunRecord {
   bool shifted = false;
   bool maximize = false;
   double optimum = kNaN;
+  std::vector<VariableRow> variables;  // one for each, or one for all if they are alike
+  std::vector<ChoiceRow> choices;
 
   std::string algorithm;
   std::string parameters;
@@ -73,6 +95,8 @@ struct RunRecord {
   bool finished() const { return stopped != kUnfinished; }
   // The distance from the known optimum's value, for a feasible point.
   double error() const;
+
+  void set_variables(const Space& space);
 
   void fields(Archive& archive);
 };
