@@ -46,6 +46,7 @@ target_compile_features(skerry_core PUBLIC cxx_std_20)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
+add_layer(numerics)
 add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
 add_layer(models)
 add_layer(problems ${CMAKE_DL_LIBS})
@@ -56,7 +57,7 @@ file(READ problems/outside/python_worker.py python_worker)
 file(CONFIGURE OUTPUT generated/python_worker.inc CONTENT "R\"py(@python_worker@)py\"\n" @ONLY)
 set_source_files_properties(problems/outside/python.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
-add_layer(algorithms USES core)
+add_layer(algorithms USES numerics)
 add_layer(islands)
 add_layer(parallel Boost::mpi)
 target_link_libraries(skerry_parallel PUBLIC MPI::MPI_CXX)

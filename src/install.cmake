@@ -16,7 +16,7 @@ endforeach()
 # The library: the search, without the files and the command line.
 set_target_properties(skerry_parallel PROPERTIES EXPORT_NAME skerry)
 add_library(skerry::skerry ALIAS skerry_parallel)
-install(TARGETS skerry_core skerry_algorithms skerry_islands skerry_parallel EXPORT skerry-targets)
+install(TARGETS skerry_core skerry_numerics skerry_algorithms skerry_islands skerry_parallel EXPORT skerry-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/skerry TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/skerry)

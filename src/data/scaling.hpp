@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/matrix.hpp"
+#include "numerics/matrix.hpp"
 
 namespace skerry {
 

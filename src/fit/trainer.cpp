@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/descent.hpp"
+#include "numerics/lbfgs.hpp"
 #include "problems/tuning.hpp"
 #include "skerry/core/random.hpp"
 #include "study/recipes.hpp"

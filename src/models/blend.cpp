@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "data/statistics.hpp"
-#include "models/dense.hpp"
+#include "numerics/dense.hpp"
 
 namespace skerry {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/exponential.hpp"
-#include "models/dense.hpp"
+#include "numerics/dense.hpp"
 
 namespace skerry {
 

@@ -7,6 +7,7 @@
 
 #include "data/samples.hpp"
 #include "models/term.hpp"
+#include "numerics/gaussian_process.hpp"
 
 namespace skerry {
 
@@ -14,9 +15,6 @@ enum class Family { kRidge, kElm, kFln, kLssvm, kNetwork, kForest, kBoosting };
 
 // What tuning minimises. kTraining also selects the papers' form of each model.
 enum class Fitness { kLeaveOneOut, kEvidence, kTraining };
-
-// The values are stored in model files.
-enum class Kernel { kRbf = 0, kMatern = 1, kExponential = 2 };
 
 // A model before it has seen any data.
 struct Design {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/dense.hpp"
+#include "numerics/dense.hpp"
 
 namespace skerry {
 namespace {
@@ -13,7 +13,7 @@ constexpr Index kCasesAtOnce = 768;  // few enough to stay in the cache
 }  // namespace
 
 LeastSquares::LeastSquares(Index features, std::span<const double> y, bool constant)
-    : features_(features), beta_(features + static_cast<Index>(constant)) {
+    : features_(features), beta_(1, features + static_cast<Index>(constant)) {
   const Index cases = std::ssize(y);
   rows_ = Matrix(unknowns() + 1, cases);
   products_ = Matrix(unknowns() + 1, unknowns() + 1);
@@ -40,16 +40,15 @@ bool LeastSquares::solve(double penalty) {
   copy(products_.all().part(0, 0, n, n), factor_);
   for (Index j = 0; j < features_; ++j) factor_(j, j) += penalty * rows_.columns();
   if (!dense::factor(factor_)) return false;
-  for (Index j = 0; j < n; ++j) beta_[j] = products_(j, n);
-  dense::solve_transposed(factor_, beta_);
-  dense::solve(factor_, beta_);
+  for (Index j = 0; j < n; ++j) beta_(0, j) = products_(j, n);
+  dense::solve_factored(factor_, beta_);
   return true;
 }
 
 void LeastSquares::form_residuals(Index first, Index count) {
   const Tile out = residuals_.all().part(0, first, 1, count);
   copy(rows_.all().part(unknowns(), first, 1, count), out);
-  dense::multiply(out, dense::Into::kSubtract, dense::Left::row(beta_),
+  dense::multiply(out, dense::Into::kSubtract, dense::Left::plain(beta_),
                   rows_.all().part(0, first, unknowns(), count));
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "data/matrix.hpp"
+#include "numerics/matrix.hpp"
 
 namespace skerry {
 
@@ -23,7 +23,7 @@ class LeastSquares {
   bool solve(double penalty);
 
   // For each feature, then the constant.
-  const std::vector<double>& beta() const { return beta_; }
+  std::vector<double> beta() const { return beta_.values(); }
   std::span<const double> residuals();
   // Each case's error had it been left out; infinite for a case that alone decides a weight.
   std::span<const double> left_out_residuals();
@@ -32,7 +32,7 @@ class LeastSquares {
   std::vector<double> pseudo_inverse_solution() const;
 
  private:
-  Index unknowns() const { return std::ssize(beta_); }
+  Index unknowns() const { return beta_.columns(); }
   void form_residuals(Index first, Index count);
 
   Index features_;
@@ -42,7 +42,7 @@ class LeastSquares {
   Matrix factor_;
   Matrix whitened_;
   Matrix residuals_;  // and the leverages below them
-  std::vector<double> beta_;
+  Matrix beta_;       // one row
 };
 
 double root_mean_square(std::span<const double> values);

@@ -66,7 +66,7 @@ std::vector<Samples> tuning_patches(const Samples& all, Index most_cases) {
 
 struct Expansion {
   Matrix centres;  // in left form
-  std::vector<double> alpha;
+  Matrix alpha;    // one row
   double bias = 0.0;
 };
 
@@ -121,7 +121,7 @@ class Lssvm final : public Learner {
               {"slopes", settings.slopes},
               {"mixing", settings.mixing},
               {"centres", expansion->centres},
-              {"alpha", Matrix(expansion->alpha)},
+              {"alpha", expansion->alpha},
               {"bias", number(expansion->bias)},
               {"target", target},
               {"scatter", number(std::isfinite(spread) ? spread : 0.0)}}}};
@@ -141,7 +141,8 @@ class Lssvm final : public Learner {
   // The root-mean-square error in the warped target.
   double scatter(const KernelSettings& settings, Fitness kind) {
     const double squares = sum_over_patches(settings, [&] {
-      return kind == Fitness::kTraining ? system_.training_squares() : system_.left_out_squares();
+      return kind == Fitness::kTraining ? system_.process.training_squares()
+                                        : system_.process.left_out_squares();
     });
     Index cases = 0;
     for (const Samples& patch : patches_) cases += patch.size();
@@ -151,8 +152,8 @@ class Lssvm final : public Learner {
   std::optional<Expansion> exact(const KernelSettings& settings) const {
     KernelSystem system(frame_, samples_.size(), false);
     if (!system.solve(samples_, settings)) return {};
-    return Expansion{left_form(frame_.embedding(settings)(samples_.x)), system.alpha(),
-                     system.bias()};
+    return Expansion{left_form(frame_.embedding(settings)(samples_.x)),
+                     Matrix(system.process.alpha()), system.process.bias()};
   }
 
   // As many centres as keep the cost, cases * centres^2, near that of 100,000 cases on 2,048.
@@ -204,15 +205,11 @@ class Lssvm final : public Learner {
       products(i, i) += whitened ? settings.noise : kRounding * products(i, i);
       for (Index j = i; !whitened && j < m; ++j) products(i, j) += settings.noise * u(i, j);
     }
-    std::vector<double> beta(m + 1);
-    for (Index i = 0; i <= m; ++i) beta[i] = products(i, m + 1);
+    Matrix beta = Matrix::transpose_of(products.all().part(0, m + 1, m + 1, 1));
     if (!dense::factor(products.all().part(0, 0, m + 1, m + 1))) return {};
-    dense::solve_transposed(products, beta);
-    dense::solve(products, beta);
-    const double bias = beta.back();
-    beta.pop_back();
-    if (whitened) dense::solve(u, beta);
-    return Expansion{centres, beta, bias};
+    dense::solve_factored(products, beta);
+    if (whitened) dense::substitute_back(u, beta.all().strip(0, m));
+    return Expansion{centres, Matrix(beta.row(0).first(m)), beta(0, m)};
   }
 
   Design design_;

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/dense.hpp"
-#include "models/descent.hpp"
 #include "models/families.hpp"
 #include "models/layer.hpp"
 #include "models/least_squares.hpp"
+#include "numerics/dense.hpp"
+#include "numerics/lbfgs.hpp"
 #include "skerry/core/random.hpp"
 
 namespace skerry {

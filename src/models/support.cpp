@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/samples.hpp"
 #include "data/scaling.hpp"
 #include "data/statistics.hpp"
-#include "models/kernel.hpp"
+#include "numerics/gaussian_process.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "data/matrix.hpp"
+#include "numerics/matrix.hpp"
 
 namespace skerry {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "data/matrix.hpp"
+#include "numerics/matrix.hpp"
 
 namespace skerry {
 

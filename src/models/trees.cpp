@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/dense.hpp"
+#include "numerics/dense.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {

@@ -41,3 +41,6 @@ target_include_directories(nist_plugin PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 add_executable(benchmark_library library_speed.cpp)
 target_link_libraries(benchmark_library PRIVATE skerry::skerry)
+
+add_executable(benchmark_numerics numerics_speed.cpp)
+target_link_libraries(benchmark_numerics PRIVATE skerry_numerics)

@@ -9,13 +9,14 @@ source jobs/common.sh
 build_skerry -DSKERRY_BENCHMARKS=ON
 export SKERRY_BUILD_DIR=$build
 
-(($#)) || set -- search interfaces quality objectives tables models cluster reports damage
+(($#)) || set -- search interfaces quality numerics objectives tables models cluster reports damage
 for part; do
     printf '\n######## %s\n' "$part"
     case $part in
     search) "$build/bin/benchmark_search" ;;
     interfaces) "$python" tests/benchmarks/interfaces.py ;;
     quality) "$build/bin/benchmark_quality" && "$build/bin/benchmark_hard" ;;
+    numerics) "$build/bin/benchmark_numerics" ;;
     objectives) "$build/bin/benchmark_objectives" ;;
     tables) "$build/bin/benchmark_table" ;;
     models)

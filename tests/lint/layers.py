@@ -5,8 +5,8 @@ import re
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-LAYERS = ["core", "data", "models", "problems", "algorithms", "islands", "parallel", "store",
-          "config", "study", "fit", "cli"]
+LAYERS = ["core", "numerics", "data", "models", "problems", "algorithms", "islands", "parallel",
+          "store", "config", "study", "fit", "cli"]
 HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "config",
          "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
 

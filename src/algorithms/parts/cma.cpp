@@ -161,7 +161,7 @@ void Cma::place_injected() {
   const auto n = static_cast<double>(z_.dimension());
   y_[0].assign([&](Index j) { return ((*guest_)[j] - (*m_)[j]) / sigma_; });
   z_[0].copy(y_[0]);
-  c_.whiten(z_[0]);
+  c_.whiten(tile_of(z_[0]));
   const double factor = (std::sqrt(n) + 2 * n / (n + 2)) / std::sqrt(dot(z_[0], z_[0]));
   if (factor >= 1.0) return;
   scale(y_[0], factor);
@@ -299,21 +299,13 @@ void Cma::keep_integers_moving(const Box& box) {
   }
 }
 
-void Cma::offset_in_sigmas(const Box& box, ConstRow x, Row y) const {
-  y.assign([&](Index j) {
-    const Pack centre = xsimd::fma(bend(clip((*m_)[j])), box.width()[j], box.lower()[j]);
-    return (x[j] - centre) * box.inverse_width()[j] * (1.0 / sigma_);
-  });
-}
-
-void Cma::standardise(const Box& box, ConstRow x, Row z) const {
-  offset_in_sigmas(box, x, z);
-  c_.whiten(z);
-}
-
-void Cma::standardise(const Box& box, const Points& x, Points& z) const {
-  z.resize(x.size());
-  for (Index i = 0; i < x.size(); ++i) offset_in_sigmas(box, x[i], z[i]);
+void Cma::standardise(const Box& box, PointsView x, Tile z) const {
+  for (Index i = 0; i < x.size(); ++i) {
+    Row(&z(i, 0), z.columns).assign([&](Index j) {
+      const Pack centre = xsimd::fma(bend(clip((*m_)[j])), box.width()[j], box.lower()[j]);
+      return (x[i][j] - centre) * box.inverse_width()[j] * (1.0 / sigma_);
+    });
+  }
   c_.whiten(z);
 }
 

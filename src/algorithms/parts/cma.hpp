@@ -49,8 +49,7 @@ class Cma final : public Searcher {
   const Covariance& covariance() const { return c_; }
 
   // Between points of the box and coordinates in which the samples are about standard normal.
-  void standardise(const Box& box, ConstRow x, Row z) const;
-  void standardise(const Box& box, const Points& x, Points& z) const;
+  void standardise(const Box& box, PointsView x, Tile z) const;
   void unstandardise(const Box& box, const Points& z, Points& x) const;
 
   void fields(Archive& archive) override;
@@ -61,7 +60,6 @@ class Cma final : public Searcher {
     Index refresh_interval;
   };
 
-  void offset_in_sigmas(const Box& box, ConstRow x, Row y) const;
   void set_size(Index size);
   void set_rates();
   void place_injected();

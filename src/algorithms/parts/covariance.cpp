@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "numerics/dense.hpp"
 #include "skerry/core/archive.hpp"
 
 namespace skerry {
@@ -9,8 +10,8 @@ namespace skerry {
 Covariance::Covariance(Index dimension, bool diagonal)
     : diagonal_(diagonal),
       variances_(dimension),
-      c_(diagonal ? Points(dimension, 0) : square_matrix(dimension)),
-      u_(diagonal ? Points(dimension, 1) : square_matrix(dimension)) {
+      c_(dimension, diagonal ? 0 : padded(dimension)),
+      u_(dimension, diagonal ? 1 : padded(dimension)) {
   set_identity();
 }
 
@@ -33,7 +34,7 @@ void Covariance::normalise() {
 
 void Covariance::update(double keep, const Points& y, std::span<const double> weights) {
   if (!diagonal_) {
-    add_outer_products(c_, c_.dimension(), keep, y, weights);
+    dense::add_outer_products(tile_of(c_), keep, tile_of(y), weights);
     return read_variances();
   }
   const Row c = *variances_;
@@ -54,27 +55,26 @@ void Covariance::raise_variance(Index coordinate, double least) {
 }
 
 bool Covariance::refresh() {
-  if (!diagonal_) return factorise(c_, c_.dimension(), u_);
+  if (!diagonal_) return dense::factor_unblocked(tile_of(c_).band(0, c_.dimension()), tile_of(u_));
   const ConstRow c = *variances_;
   u_[0].assign([c](Index j) { return xsimd::sqrt(c[j]); });
   return std::ranges::all_of(c.coordinates(), [](double variance) { return variance > 0.0; });
 }
 
 void Covariance::colour(const Points& z, Points& y) const {
-  if (!diagonal_) return multiply_transposed(u_, z, y);
+  const Tile out = tile_of(y).band(0, z.size());
+  if (!diagonal_)
+    return dense::multiply_triangular(out, dense::Left::plain(tile_of(z)), tile_of(u_));
   for (Index i = 0; i < z.size(); ++i) {
     y[i].assign([d = u_[0], row = z[i]](Index j) { return d[j] * row[j]; });
   }
 }
 
-void Covariance::whiten(Row y) const {
-  if (!diagonal_) return solve_transposed(u_, y);
-  for (Index k = 0; k < y.dimension(); ++k) y(k) /= u_[0](k);
-}
-
-void Covariance::whiten(Points& y) const {
-  if (!diagonal_) return solve_transposed(u_, y);
-  for (Index i = 0; i < y.size(); ++i) whiten(y[i]);
+void Covariance::whiten(Tile y) const {
+  if (!diagonal_) return dense::substitute_forward(tile_of(u_), y);
+  for (Index i = 0; i < y.rows; ++i) {
+    for (Index k = 0; k < y.columns; ++k) y(i, k) /= u_[0](k);
+  }
 }
 
 void Covariance::fields(Archive& archive) {

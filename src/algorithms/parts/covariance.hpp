@@ -1,6 +1,7 @@
 #pragma once
 
-#include "algorithms/parts/matrix.hpp"
+#include "numerics/matrix.hpp"
+#include "numerics/rows.hpp"
 
 namespace skerry {
 
@@ -35,8 +36,7 @@ class Covariance {
   // y[i] = U^T z[i]: standard normal rows become rows of covariance C.
   void colour(const Points& z, Points& y) const;
   // The inverse of that, in place.
-  void whiten(Row y) const;
-  void whiten(Points& y) const;
+  void whiten(Tile y) const;
 
   void fields(Archive& archive);
 

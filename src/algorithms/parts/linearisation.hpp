@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "algorithms/parts/quadratic_program.hpp"
+#include "numerics/quadratic_program.hpp"
 #include "skerry/core/problem.hpp"
 
 namespace skerry {

@@ -49,8 +49,10 @@ void ModelledCma::begin_generation(const Search& search) {
     x_.resize(0);
     newest_ = -1;
   }
-  cma_.standardise(search.box, x_, z_);
-  cma_.standardise(search.box, cma_.trials().x, samples_);
+  z_.resize(x_.size());
+  samples_.resize(cma_.size());
+  cma_.standardise(search.box, x_, tile_of(z_));
+  cma_.standardise(search.box, cma_.trials().x, tile_of(samples_));
   queue_.resize(cma_.size());
   predicted_.resize(cma_.size());
   std::iota(queue_.begin(), queue_.end(), 0);
@@ -81,7 +83,7 @@ void ModelledCma::remember(const Box& box, ConstRow x, double value) {
   x_.resize(std::max(x_.size(), newest_ + 1));
   z_.resize(x_.size());
   x_[newest_].copy(x);
-  cma_.standardise(box, x, z_[newest_]);
+  cma_.standardise(box, x, tile_of(z_[newest_]));
   values_[newest_] = value;
 }
 

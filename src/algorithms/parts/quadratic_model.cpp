@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numerics/dense.hpp"
+
 namespace skerry {
 
 Index QuadraticModel::most_terms(Index n) {
@@ -13,8 +15,7 @@ QuadraticModel::QuadraticModel(Index dimension, Index most_points)
     : dimension_(dimension),
       coefficients_(most_terms(dimension)),
       design_(most_terms(dimension), most_points),
-      normal_(square_matrix(most_terms(dimension))),
-      factor_(normal_),
+      normal_(most_terms(dimension), most_terms(dimension)),
       weights_(most_points),
       scores_(most_points),
       order_(most_points) {}
@@ -50,17 +51,18 @@ bool QuadraticModel::fit(const Points& z, std::span<const double> values) {
   if (!(unit_ > 0.0 && unit_ < kInfinity)) return false;
 
   set_zero(*coefficients_);
-  const Row b = leading(*coefficients_, terms_);
+  const Row b((*coefficients_).data(), terms_);
   for (Index r = 0; r < used; ++r) {
     const double weight = 20.0 - 19.0 * static_cast<double>(r) / static_cast<double>(used - 1);
     weights_[r] = weight * weight;
     fill_terms(z[order[r]], design_[r]);
     add_multiple(b, weights_[r] * ((values[order[r]] - least) / unit_), design_[r]);
   }
-  add_outer_products(normal_, terms_, 0.0, design_, std::span(weights_).first(used));
-  for (Index k = 0; k < terms_; ++k) normal_[k](k) *= 1.0 + 1e-13;
-  if (!factorise(normal_, terms_, factor_)) return false;
-  solve_factorised(factor_, b);
+  const Tile normal = normal_.all().part(0, 0, terms_, terms_);
+  dense::add_outer_products(normal, 0.0, tile_of(design_), std::span(weights_).first(used));
+  for (Index k = 0; k < terms_; ++k) normal(k, k) *= 1.0 + 1e-13;
+  if (!dense::factor(normal)) return false;
+  dense::solve_factored(normal, tile_of(b));
   return std::isfinite(dot(b, b));
 }
 
@@ -76,11 +78,11 @@ bool QuadraticModel::minimum(Row z) {
   Index product = 2 * n + 1;
   for (Index i = 0; i < n; ++i) {
     z(i) = -c(1 + i);
-    normal_[i](i) = 2.0 * c(1 + n + i);
-    for (Index k = i + 1; k < n; ++k) normal_[i](k) = product < terms_ ? c(product++) : 0.0;
+    normal_(i, i) = 2.0 * c(1 + n + i);
+    for (Index k = i + 1; k < n; ++k) normal_(i, k) = product < terms_ ? c(product++) : 0.0;
   }
-  if (!factorise(normal_, n, factor_)) return false;
-  solve_factorised(factor_, z);
+  if (!dense::factor(normal_.all().part(0, 0, n, n))) return false;
+  dense::solve_factored(normal_, tile_of(z));
   return std::isfinite(dot(z, z));
 }
 

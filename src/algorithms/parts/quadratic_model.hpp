@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "algorithms/parts/matrix.hpp"
+#include "numerics/matrix.hpp"
+#include "numerics/rows.hpp"
 #include "skerry/core/score.hpp"
 #include "skerry/core/types.hpp"
 
@@ -41,8 +42,7 @@ class QuadraticModel {
   double work_ = 0.0;
   Point coefficients_;
   Points design_;
-  Points normal_;
-  Points factor_;
+  Matrix normal_;
   std::vector<double> weights_;
   Scores scores_;
   std::vector<Index> order_;

@@ -1,8 +1,15 @@
 #pragma once
 
-#include "problems/bbob/matrix.hpp"
+#include "numerics/dense.hpp"
 
 namespace skerry::bbob {
+
+// Sets the leading `images`, and their padding, to a matrix times each point. Each row of `columns`
+// is a column of that matrix.
+inline void multiply(const Matrix& columns, PointsView x, Points& images) {
+  dense::multiply_unblocked(tile_of(images).part(0, 0, x.size(), x.stride()), 0.0,
+                            dense::Left::plain(tile_of(x)), columns);
+}
 
 // A few points on their way through a function's transformations. Each stage runs over them all,
 // so that their long chains of logarithms and exponentials overlap. Padding may hold anything.
@@ -65,9 +72,9 @@ class Block {
     return map([a = *factors](Pack z, Index j) { return z * a[j]; });
   }
 
-  Block& times(const Matrix& matrix) {
+  Block& times(const Matrix& columns) {
     const PointsView z = z_;
-    matrix.apply(z, advance());
+    multiply(columns, z, advance());
     return *this;
   }
 

@@ -56,8 +56,16 @@ Points stretched_q(const Instance& p, double a) {
   return q;
 }
 
+Points times(const Matrix& columns, PointsView x) {
+  Points images(x.dimension(), x.size());
+  multiply(columns, x, images);
+  return images;
+}
+
 // R L(a) Q
-Matrix twisted(const Instance& p, double a) { return Matrix(Matrix(p.r()) * stretched_q(p, a)); }
+Matrix twisted(const Instance& p, double a) {
+  return Matrix(times(Matrix(p.r()), stretched_q(p, a)));
+}
 
 double size(ConstRow z) { return static_cast<double>(z.dimension()); }
 
@@ -295,7 +303,7 @@ Formula gallagher(const Instance& p) {
   for (double& height : peaks.heights) height = std::log(height / 10.0);
   const Matrix q(p.q());
   return [q, heights = Point(peaks.heights), c = transposed(peaks.weights),
-          y = transposed(q * peaks.centres)](Block& z) {
+          y = transposed(times(q, peaks.centres))](Block& z) {
     const auto larger = [](auto a, auto b) { return xsimd::max(a, b); };
     z.times(q).value([&](ConstRow v) {
       const Pack highest = fold(c.dimension(), -kInfinity, larger, [&](Index j) {

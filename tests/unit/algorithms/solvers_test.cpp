@@ -14,12 +14,6 @@ namespace {
 
 Problem bowl(double centre) { return problem_of(Space::cube(1, -20, 20), sphere_at(centre)); }
 
-Points rows_of(const std::vector<std::vector<double>>& rows) {
-  Points points(std::ssize(rows[0]), 0);
-  for (const auto& row : rows) points.push_back(row);
-  return points;
-}
-
 // Draws of 1/2 make a Cauchy number 0, and a normal number -sqrt(2 ln 2) or 0.
 
 TEST(Lshade, StepByHand) {
@@ -103,7 +97,7 @@ TEST(Cma, StepByHand) {
   EXPECT_NEAR(cma.covariance().variances()(0), variance, 1e-12);
 
   Point offset(1);
-  cma.standardise(rig.search.box, *Point(std::vector{0.5 + 0.05 * zw}), *offset);
+  cma.standardise(rig.search.box, *Point(std::vector{0.5 + 0.05 * zw}), tile_of(*offset));
   EXPECT_NEAR((*offset)(0), 0.0, 1e-12);
 }
 
@@ -130,58 +124,6 @@ TEST(ModelledCma, ARunAbandonedInAGenerationLeavesNothingToTheNext) {
 
   ASSERT_EQ(search.trials().size(), 1);
   EXPECT_NEAR(search.trials().x[0](0), -5.0, 0.2);
-}
-
-TEST(Matrix, SolvesAndMultipliesAtEverySize) {
-  Random random(1);
-  for (const Index n : {1, 7, 8, 9, 21}) {
-    Points y(n, 3 * n);
-    random.fill_normal(y, y.size());
-    Points c = square_matrix(n);
-    Points u = square_matrix(n);
-    add_outer_products(c, n, 0.0, y, std::vector(y.size(), 1.0));
-    ASSERT_TRUE(factorise(c, n, u));
-
-    Point x(y[0].coordinates());
-    solve_factorised(u, *x);
-    Point product(n);
-    for (Index i = 0; i < y.size(); ++i) add_multiple(*product, dot(y[i], *x), y[i]);
-    Points coloured = y;
-    multiply_transposed(u, y, coloured);
-    solve_transposed(u, coloured);
-    for (Index k = 0; k < n; ++k) {
-      EXPECT_NEAR((*product)(k), y[0](k), 1e-11);
-      for (Index i = 0; i < y.size(); ++i) EXPECT_NEAR(coloured[i](k), y[i](k), 1e-11);
-    }
-  }
-}
-
-TEST(QuadraticProgram, ReleasesAConstraintThatStopsBinding) {
-  // The nearest point to (4, 3) with 0.6 x + 0.8 y and x below the limits, and y <= 1.
-  const Points normals = rows_of({{0.6, 0.8}, {1, 0}});
-  const Points rows = rows_of({{-4, -3}, {-9, -9}, {9, 1}});
-  const InverseHessian identity(2);
-  QuadraticProgram program(2);
-  Point p(2);
-  std::vector<double> multipliers(2);
-
-  std::vector limits{-0.1, -1.0};
-  ASSERT_TRUE(
-      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
-  EXPECT_NEAR((*p)(0), -1.0, 1e-12);
-  EXPECT_NEAR((*p)(1), 0.625, 1e-12);
-
-  limits = {-1.0, -4.0};
-  ASSERT_TRUE(
-      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
-  EXPECT_NEAR((*p)(0), -4.0, 1e-12);
-  EXPECT_NEAR((*p)(1), 1.0, 1e-12);
-  EXPECT_EQ(multipliers[0], 0.0);
-  EXPECT_NEAR(multipliers[1], 8.0, 1e-12);
-
-  limits = {0.0, -10.0};
-  EXPECT_FALSE(
-      program.solve(identity, rows[0], {normals, limits, rows[1], rows[2]}, *p, multipliers));
 }
 
 TEST(QuasiNewton, FirstStepByHand) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "../../../src/models/kernel_system.hpp"
-#include "../../../src/models/least_squares.hpp"
 #include "data/statistics.hpp"
-#include "models/descent.hpp"
+#include "models/kernel_system.hpp"
+#include "models/least_squares.hpp"
 #include "models/report.hpp"
+#include "numerics/lbfgs.hpp"
 #include "support/samples.hpp"
 
 namespace skerry::testing {
@@ -61,17 +61,17 @@ TEST(Lssvm, LeaveOneOutEqualsRefitting) {
     const std::vector<Index> others = all_but(25, s);
     const Samples rest = samples.pick(others);
     ASSERT_TRUE(system.solve(rest, settings));
-    double error = y(0, s) - system.bias();
+    double error = y(0, s) - system.process.bias();
     for (Index i = 0; i < 24; ++i) {
       const Index o = others[i];
       const double r =
           std::sqrt(3.0) * std::hypot(z(0, s) - z(0, o), z(1, s) - z(1, o), z(2, s) - z(2, o));
-      error -= system.alpha()[i] * (1.0 + r) * std::exp(-r);
+      error -= system.process.alpha()[i] * (1.0 + r) * std::exp(-r);
     }
     squares += error * error;
   }
   ASSERT_TRUE(system.solve(samples, settings));
-  EXPECT_NEAR(system.left_out_squares(), squares, 1e-10);
+  EXPECT_NEAR(system.process.left_out_squares(), squares, 1e-10);
 }
 
 // With two cases, only d = y1 - y2 is informative, and it is most likely with variance d^2.
@@ -203,17 +203,15 @@ TEST(Network, PolishingOverSeveralBlocksOfCasesNearsTheTruth) {
   EXPECT_LT(rmse(terms, curved_samples(500, 3, 0.0, 2)), 0.04);
 }
 
-TEST(Descent, FindsTheEndOfRosenbrocksValley) {
-  const Descent descent = descend(
-      [](auto x, auto gradient) {
-        const double gap = x[1] - x[0] * x[0];
-        gradient[0] = 2.0 * (x[0] - 1.0) - 400.0 * gap * x[0];
-        gradient[1] = 200.0 * gap;
-        return (x[0] - 1.0) * (x[0] - 1.0) + 100.0 * gap * gap;
-      },
-      {-1.2, 1.0}, 1000, 1e-16);
-  EXPECT_NEAR(descent.x[0], 1.0, 1e-5);
-  EXPECT_TRUE(std::ranges::is_sorted(descent.values, std::greater()));
+TEST(Warp, IntegratesItsSlopeAndInvertsEvenWithTiedKnots) {
+  const std::array knots{0.0, 1.0, 1.0, 3.0, 4.0};
+  const std::array slopes{1.0, 3.0, 2.0, 2.0, 0.5};
+  const Warp warp{knots, slopes};
+  const Matrix x(std::array{-2.0, 0.5, 1.0, 2.0, 6.0});
+  Matrix z(1, 5);
+  warp.apply(x, z);
+  EXPECT_EQ(z.values(), (std::vector{-2.0, 0.75, 2.0, 4.0, 8.25}));
+  for (Index s = 0; s < 5; ++s) EXPECT_NEAR(warp.inverse(z(0, s)), x(0, s), 1e-14);
 }
 
 TEST(Neighbours, OnlyASharedErrorCounts) {

@@ -1,4 +1,4 @@
-#include "algorithms/parts/inverse_hessian.hpp"
+#include "numerics/lbfgs.hpp"
 
 #include <cmath>
 
@@ -6,8 +6,8 @@
 
 namespace skerry {
 
-InverseHessian::InverseHessian(Index dimension)
-    : capacity_(std::clamp<Index>((1 << 17) / dimension, 5, kMostPairs)),
+InverseHessian::InverseHessian(Index dimension, Index most_pairs)
+    : capacity_(std::clamp<Index>((1 << 17) / dimension, 5, most_pairs)),
       s_(dimension, capacity_),
       y_(dimension, capacity_),
       rho_(capacity_) {
@@ -61,6 +61,40 @@ void InverseHessian::fields(Archive& archive) {
   archive("rho", rho_);
   archive("newest", newest_);
   archive("scale", scale_);
+}
+
+Descent descend(const Slope& slope, const std::vector<double>& start, Index evaluations,
+                double tolerance) {
+  constexpr Index kPairs = 20;
+  Points rows(std::ssize(start), 5);
+  const auto [x, gradient, step, next, next_gradient] =
+      std::array{rows[0], rows[1], rows[2], rows[3], rows[4]};
+  std::ranges::copy(start, x.data());
+  std::vector<double> accepted{slope(start, gradient.coordinates())};
+  std::vector<double> values = accepted;
+  InverseHessian h(x.dimension(), kPairs);
+  for (double caution = 1.0; std::ssize(values) < evaluations && caution > 1e-4;) {
+    step.copy(gradient);
+    h.apply(step);
+    if (!(dot(step, gradient) > 0.0)) break;
+    scale(step, -caution * std::min(1.0, (h.empty() ? 0.3 : 1.0) / largest_magnitude(step)));
+    next.copy(x);
+    add_multiple(next, 1.0, step);
+    const double value = slope(next.coordinates(), next_gradient.coordinates());
+    const bool better = value <= accepted.back() + 1e-4 * dot(step, gradient);
+    caution = better ? 1.0 : 0.3 * caution;
+    if (better) {
+      scale(gradient, -1.0);
+      add_multiple(gradient, 1.0, next_gradient);
+      h.update(step, gradient);
+      x.copy(next);
+      gradient.copy(next_gradient);
+      accepted.push_back(value);
+    }
+    values.push_back(accepted.back());
+    if (accepted.size() > 3 && accepted.end()[-4] - accepted.back() < tolerance) break;
+  }
+  return {{x.data(), x.data() + x.dimension()}, values};
 }
 
 }  // namespace skerry

@@ -3,14 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "skerry/core/simd.hpp"
+#include "skerry/core/points.hpp"
 
 namespace skerry {
 
-class Archive;
-
-// A rectangle within a Matrix. It starts at a column that is a multiple of kLine and ends at one,
-// or at the matrix's last, so whole packs may be read and written.
+// A rectangle within a Matrix or Points. It starts at a column that is a multiple of kLine and ends
+// at one, or at the matrix's last, so whole packs may be read and written.
 template <class Number>
 struct BasicTile {
   Number* data;
@@ -37,6 +35,14 @@ struct BasicTile {
 using Tile = BasicTile<double>;
 using ConstTile = BasicTile<const double>;
 
+// A point in each row.
+inline Tile tile_of(Points& x) { return {x.data(), x.size(), x.dimension(), x.stride()}; }
+inline Tile tile_of(Row x) { return {x.data(), 1, x.dimension(), 0}; }
+inline ConstTile tile_of(PointsView x) { return {x.data(), x.size(), x.dimension(), x.stride()}; }
+
+// The two have the same shape.
+void copy(ConstTile from, Tile to);
+
 // Rows of numbers, each aligned and padded to whole cache lines. A new matrix is zero.
 class Matrix {
  public:
@@ -45,6 +51,7 @@ class Matrix {
   // `values` holds the rows one after another.
   Matrix(Index rows, Index columns, std::span<const double> values);
   explicit Matrix(std::span<const double> row) : Matrix(1, std::ssize(row), row) {}
+  explicit Matrix(PointsView x) : Matrix(x.size(), x.dimension()) { copy(tile_of(x), all()); }
   static Matrix transpose_of(ConstTile tile);
 
   Index rows() const { return rows_; }
@@ -77,8 +84,5 @@ class Matrix {
   Index columns_ = 0;
   Index stride_ = 0;
 };
-
-// The two have the same shape.
-void copy(ConstTile from, Tile to);
 
 }  // namespace skerry

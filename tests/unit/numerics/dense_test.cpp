@@ -1,10 +1,9 @@
-#include "../../../src/models/dense.hpp"
+#include "numerics/dense.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "../../../src/models/warp.hpp"
 #include "core/exponential.hpp"
 #include "skerry/core/random.hpp"
 
@@ -77,6 +76,54 @@ TEST(Dense, TheFactorInvertsItsMatrix) {
   }
 }
 
+TEST(Dense, OuterProductsFactorColourAndSolveAtEverySize) {
+  for (const Index n : {1, 7, 8, 9, 25, 70}) {
+    const Matrix y = random_matrix(3 * n, n);
+    Matrix c(n, n);
+    dense::add_outer_products(c, 0.0, y, std::vector(3 * n, 4.0));
+    dense::add_outer_products(c, 0.5, y, std::vector(3 * n, -1.0));
+    Matrix u(n, n);
+    ASSERT_TRUE(dense::factor_unblocked(c, u));
+    const Matrix expected = plain_product(Matrix::transpose_of(y), y);
+    EXPECT_LT(largest_difference(plain_product(Matrix::transpose_of(u), u), expected), 1e-11);
+
+    Matrix images(3 * n, n);
+    dense::multiply_triangular(images, dense::Left::plain(y), u);
+    dense::substitute_forward(u, images);
+    EXPECT_LT(largest_difference(images, y), 1e-11);
+    images = plain_product(y, expected);
+    dense::solve_factored(u, images);
+    EXPECT_LT(largest_difference(images, y), 1e-11);
+  }
+}
+
+TEST(Dense, ARowOfAProductHasTheSameBitsAloneAsInABatch) {
+  const Matrix a = random_matrix(15, 300);
+  const Matrix b = random_matrix(300, 37);
+  Matrix batch(15, 37);
+  dense::multiply_unblocked(batch, 0.0, dense::Left::plain(a), b);
+  EXPECT_LT(largest_difference(batch, plain_product(a, b)), 1e-11);
+  for (Index i = 0; i < 15; ++i) {
+    Matrix alone(1, 37);
+    dense::multiply_unblocked(alone, 0.0, dense::Left::row(a.row(i)), b);
+    EXPECT_TRUE(std::ranges::equal(alone.row(0), batch.row(i)));
+  }
+}
+
+TEST(Dense, WhatEigenComputesDoesNotDependOnAddresses) {
+  constexpr Index kSize = 53;
+  Matrix u = random_matrix(kSize, kSize);
+  for (Index i = 0; i < kSize; ++i) u(i, i) += 9.0;
+  const auto results_at = [&](Index offset) {
+    Matrix space(1, kSize + offset);
+    const std::span<double> b = space.row(0).subspan(offset);
+    std::ranges::copy(u.row(0), b.begin());
+    dense::substitute_back(u, {b.data(), 1, kSize, 0});
+    return std::pair(std::vector(b.begin(), b.end()), dense::dot(b, b));
+  };
+  for (Index offset = 1; offset < kLine; ++offset) EXPECT_EQ(results_at(offset), results_at(0));
+}
+
 TEST(Dense, AnIndefiniteMatrixHasNoFactor) {
   Matrix a(2, 2, std::array{1.0, 2.0, 2.0, 1.0});
   EXPECT_FALSE(dense::factor(a));
@@ -88,17 +135,6 @@ TEST(Exponential, MatchesTheStandardLibrary) {
     EXPECT_NEAR(lanes_of(exp_minus(Pack(a)))[0] / std::exp(-a), 1.0, 2e-14) << a;
   }
   EXPECT_EQ(lanes_of(sigmoid(Pack(1e300)))[0], 1.0);
-}
-
-TEST(Warp, IntegratesItsSlopeAndInvertsEvenWithTiedKnots) {
-  const std::array knots{0.0, 1.0, 1.0, 3.0, 4.0};
-  const std::array slopes{1.0, 3.0, 2.0, 2.0, 0.5};
-  const Warp warp{knots, slopes};
-  const Matrix x(std::array{-2.0, 0.5, 1.0, 2.0, 6.0});
-  Matrix z(1, 5);
-  warp.apply(x, z);
-  EXPECT_EQ(z.values(), (std::vector{-2.0, 0.75, 2.0, 4.0, 8.25}));
-  for (Index s = 0; s < 5; ++s) EXPECT_NEAR(warp.inverse(z(0, s)), x(0, s), 1e-14);
 }
 
 }  // namespace

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "algorithms/parts/inverse_hessian.hpp"
+#include "numerics/lbfgs.hpp"
+#include "numerics/matrix.hpp"
 
 namespace skerry {
 
@@ -40,8 +41,8 @@ class QuadraticProgram {
   std::vector<double> multipliers_;
   Points normals_;
   Points images_;  // H times the normals
-  Points gram_;    // normals[i].images[k]
-  Points factor_;
+  Matrix gram_;    // normals[i].images[k]
+  Matrix factor_;
   Points scratch_;
 };
 

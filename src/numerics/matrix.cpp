@@ -1,7 +1,8 @@
-#include "data/matrix.hpp"
+#include "numerics/matrix.hpp"
 
 #include <sys/mman.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <memory>
 
@@ -46,13 +47,9 @@ Matrix Matrix::pick_columns(std::span<const Index> chosen) const {
 
 Matrix Matrix::transpose_of(ConstTile tile) {
   Matrix result(tile.columns, tile.rows);
-  // A band at a time, so that each cache line of the result is written whole.
-  for (Index first = 0; first < tile.rows; first += kLine) {
-    const Index end = std::min(first + kLine, tile.rows);
-    for (Index j = 0; j < tile.columns; ++j) {
-      for (Index i = first; i < end; ++i) result(j, i) = tile(i, j);
-    }
-  }
+  using Eigen::MatrixXd, Eigen::OuterStride;
+  MatrixXd::Map(result.all().data, tile.rows, tile.columns, OuterStride<>(result.stride_)) =
+      MatrixXd::Map(tile.data, tile.columns, tile.rows, OuterStride<>(tile.stride)).transpose();
   return result;
 }
 

@@ -1,6 +1,8 @@
-#include "algorithms/parts/quadratic_program.hpp"
+#include "numerics/quadratic_program.hpp"
 
 #include <algorithm>
+
+#include "numerics/dense.hpp"
 
 namespace skerry {
 
@@ -8,8 +10,8 @@ QuadraticProgram::QuadraticProgram(Index dimension)
     : multipliers_(dimension + 1),
       normals_(dimension, dimension + 1),
       images_(dimension, dimension + 1),
-      gram_(square_matrix(dimension + 1)),
-      factor_(square_matrix(dimension + 1)),
+      gram_(dimension + 1, dimension + 1),
+      factor_(dimension + 1, dimension + 1),
       scratch_(dimension, 2) {
   active_.reserve(dimension + 1);
 }
@@ -62,21 +64,20 @@ bool QuadraticProgram::enforce(const InverseHessian& h, const Constraints& const
   }
   images_[q].copy(normals_[q]);
   h.apply(images_[q]);
-  for (Index i = 0; i <= q; ++i) gram_[i](q) = dot(normals_[i], images_[q]);
+  for (Index i = 0; i <= q; ++i) gram_(i, q) = dot(normals_[i], images_[q]);
   multipliers_[q] = 0.0;
   active_.push_back(breach.constraint);
 
-  for (; factorise(gram_, q, factor_); --q) {
-    set_zero(scratch_[0]);
-    const Row r = leading(scratch_[0], q);
-    for (Index i = 0; i < q; ++i) r(i) = gram_[i](q);
-    solve_factorised(factor_, r);
+  for (; dense::factor_unblocked(gram_.all().part(0, 0, q, q), factor_); --q) {
+    const Row r(scratch_[0].data(), q);
+    for (Index i = 0; i < q; ++i) r(i) = gram_(i, q);
+    dense::solve_factored(factor_, tile_of(r));
     const Row z = scratch_[1];
     z.copy(images_[q]);
     for (Index i = 0; i < q; ++i) add_multiple(z, -r(i), images_[i]);
 
     const double rate = dot(normals_[q], z);
-    const bool independent = q < p.dimension() && rate > 1e-13 * gram_[q](q);
+    const bool independent = q < p.dimension() && rate > 1e-13 * gram_(q, q);
     double t = independent ? breach.excess / rate : kInfinity;
     Index blocking = -1;
     for (Index i = 0; i < q; ++i) {
@@ -104,7 +105,7 @@ void QuadraticProgram::release(Index slot) {
     multipliers_[k] = multipliers_[k + 1];
     normals_[k].copy(normals_[k + 1]);
     images_[k].copy(images_[k + 1]);
-    for (Index i = 0; i <= k; ++i) gram_[i](k) = gram_[i < slot ? i : i + 1](k + 1);
+    for (Index i = 0; i <= k; ++i) gram_(i, k) = gram_(i < slot ? i : i + 1, k + 1);
   }
 }
 

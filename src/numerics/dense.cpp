@@ -1,5 +1,6 @@
-#include "models/dense.hpp"
+#include "numerics/dense.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -9,6 +10,7 @@ namespace {
 // Register tiles: AVX-512 has 32 vector registers, and the others at least 16.
 constexpr int kTileRows = kLanes == 8 ? 8 : 4;
 constexpr int kTilePacks = 3;
+constexpr Index kWidth = kTilePacks * kLanes;
 constexpr int kDotRows = kLanes == 8 ? 4 : 3;
 
 // Cache blocks: kDepth rows of a tile's width stay in level 1, kDepth by kBand numbers in level 2.
@@ -16,11 +18,15 @@ constexpr Index kDepth = 128;
 constexpr Index kBand = 384;
 constexpr Index kPanel = 48;
 
+constexpr double kLeastPivot = 1e-15;
+
 template <int Rows, int Packs>
-void multiply_tile(Tile c, Into into, Left a, ConstTile b) {
+void multiply_tile(Tile c, Into into, double keep, Left a, ConstTile b) {
   Pack sums[Rows][Packs];
 #pragma GCC unroll 24
-  for (int t = 0; t < Rows * Packs; ++t) sums[t / Packs][t % Packs] = Pack(0.0);
+  for (int t = 0; t < Rows * Packs; ++t) {
+    sums[t / Packs][t % Packs] = keep == 0.0 ? Pack(0.0) : keep * c.packs(t / Packs)[t % Packs];
+  }
   for (Index k = 0; k < b.rows; ++k) {
     const Pack* right = b.packs(k);
 #pragma GCC unroll 8
@@ -39,13 +45,17 @@ void multiply_tile(Tile c, Into into, Left a, ConstTile b) {
   }
 }
 
-// Walks down a strip of c that is `Packs` wide, in tiles as tall as fit.
-template <int Packs, int Rows = kTileRows>
-void multiply_strip(Tile c, Into into, Left a, ConstTile b) {
-  for (; c.rows >= Rows; c = c.band(Rows, c.rows - Rows), a.data += Rows * a.row_step) {
-    multiply_tile<Rows, Packs>(c, into, a, b);
+// Walks down a strip of c that is up to `Packs` wide, in tiles as tall as fit.
+template <int Packs = kTilePacks, int Rows = kTileRows>
+void multiply_strip(Tile c, Into into, double keep, Left a, ConstTile b) {
+  if constexpr (Packs > 1 && Rows == kTileRows) {
+    if (c.packs() < Packs) return multiply_strip<Packs - 1>(c, into, keep, a, b);
   }
-  if constexpr (Rows > 1) multiply_strip<Packs, Rows / 2>(c, into, a, b);
+  for (; c.rows >= Rows; c = c.band(Rows, c.rows - Rows), a.data += Rows * a.row_step) {
+    multiply_tile<Rows, Packs>(c, into, keep, a, b);
+  }
+  if constexpr (Rows > 1)
+    multiply_strip<Packs, (Rows > 4 ? Rows - 2 : Rows / 2)>(c, into, keep, a, b);
 }
 
 template <int Rows, int Columns>
@@ -74,6 +84,11 @@ void add_dot_strip(Tile c, ConstTile a, ConstTile b) {
   if constexpr (Rows > 1) add_dot_strip<Columns, Rows / 2>(c, a, b);
 }
 
+// Of the next strip. Two strips of two packs are quicker than one of three and one of one.
+Index strip_width(Index columns_left) {
+  return ceil_div(columns_left, kLanes) == 4 ? 2 * kLanes : std::min(kWidth, columns_left);
+}
+
 // How many of a band's rows, from row `first`, a strip that ends before column `end` needs.
 Index rows_needed(Shape shape, Index first, Index height, Index end) {
   return shape == Shape::kFull ? height : std::clamp<Index>(end - first, 0, height);
@@ -85,18 +100,16 @@ Index cut(Index n) {
   return ceil_div(n / 2, step) * step;
 }
 
-bool factor_small(Tile a) {
-  for (Index i = 0; i < a.rows; ++i) {
-    if (!(a(i, i) > 0.0)) return false;
-    const double root = std::sqrt(a(i, i));
-    const double inverse = 1.0 / root;
-    a(i, i) = root;
-    for (Index j = i + 1; j < a.rows; ++j) a(i, j) *= inverse;
-    for (Index k = i + 1; k < a.rows; ++k) {
-      for (Index j = k; j < a.rows; ++j) a(k, j) -= a(i, k) * a(i, j);
-    }
+// Pack j of the sum over i < k of U(i, k) U[i].
+Pack sum_above(ConstTile u, Index k, Index j) {
+  std::array<Pack, 4> sums{0.0, 0.0, 0.0, 0.0};
+  const auto add = [&](Pack& sum, Index i) { sum = xsimd::fma(Pack(u(i, k)), u.packs(i)[j], sum); };
+  Index i = 0;
+  for (; i + 4 <= k; i += 4) {
+    for (Index r = 0; r < 4; ++r) add(sums[r], i + r);
   }
-  return true;
+  for (; i < k; ++i) add(sums[0], i);
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 template <int Rows = kLine>
@@ -121,7 +134,6 @@ void solve_small(ConstTile u, Tile b) {
 }  // namespace
 
 void multiply(Tile c, Into into, Left a, ConstTile b, Shape shape) {
-  constexpr Index kWidth = kTilePacks * kLanes;
   if (b.rows == 0 && into == Into::kSet) fill(c, 0.0);
   for (Index k = 0; k < b.rows; k += kDepth) {
     const Into now = k > 0 && into == Into::kSet ? Into::kAdd : into;
@@ -130,13 +142,42 @@ void multiply(Tile c, Into into, Left a, ConstTile b, Shape shape) {
       for (Index j = 0; j < c.columns; j += kWidth) {
         const Index width = std::min(kWidth, c.columns - j);
         const Index height = rows_needed(shape, i, std::min(kBand, c.rows - i), j + width);
-        const auto strip = width > 2 * kLanes ? multiply_strip<3>
-                           : width > kLanes   ? multiply_strip<2>
-                                              : multiply_strip<1>;
-        strip(c.part(i, j, height, width), now, band,
-              b.part(k, j, std::min(kDepth, b.rows - k), width));
+        multiply_strip(c.part(i, j, height, width), now, 0.0, band,
+                       b.part(k, j, std::min(kDepth, b.rows - k), width));
       }
     }
+  }
+}
+
+void multiply_unblocked(Tile c, double keep, Left a, ConstTile b) {
+  for (Index j = 0, width = 0; j < c.columns; j += width) {
+    width = strip_width(c.columns - j);
+    multiply_strip(c.strip(j, width), Into::kSet, keep, a, b.strip(j, width));
+  }
+}
+
+void add_outer_products(Tile c, double keep, ConstTile y, std::span<const double> weights) {
+  alignas(64) std::array<double, kDepth * kWidth> space;
+  for (Index first = 0; first < std::ssize(weights); first += kDepth, keep = 1.0) {
+    const ConstTile some = y.band(first, std::min(kDepth, std::ssize(weights) - first));
+    for (Index j = 0, width = 0; j < c.columns; j += width) {
+      width = strip_width(c.columns - j);
+      const Tile weighted{space.data(), some.rows, width, kWidth};
+      for (Index i = 0; i < some.rows; ++i) {
+        for (Index p = 0; p < weighted.packs(); ++p) {
+          weighted.packs(i)[p] = weights[first + i] * some.packs(i)[j / kLanes + p];
+        }
+      }
+      multiply_strip(c.part(0, j, std::min(c.rows, padded(j + width)), width), Into::kSet, keep,
+                     Left::transposed(some), weighted);
+    }
+  }
+}
+
+void multiply_triangular(Tile c, Left a, ConstTile u) {
+  for (Index j = 0, width = 0; j < c.columns; j += width) {
+    width = strip_width(c.columns - j);
+    multiply_strip(c.strip(j, width), Into::kSet, 0.0, a, u.part(0, j, j + width, width));
   }
 }
 
@@ -153,8 +194,23 @@ void add_row_products(Tile c, ConstTile a, ConstTile b, Shape shape) {
   }
 }
 
+bool factor_unblocked(ConstTile a, Tile u) {
+  for (Index k = 0; k < a.rows; ++k) {
+    const double least = kLeastPivot * a(k, k);
+    Pack* row = u.packs(k);
+    for (Index j = k / kLanes; j < a.packs(); ++j) row[j] = a.packs(k)[j] - sum_above(u, k, j);
+    if (!(u(k, k) > least)) return false;
+    const double factor = 1.0 / std::sqrt(u(k, k));
+    for (Index j = k / kLanes; j < a.packs(); ++j) {
+      const Mask inside = lanes_below(a.rows, j) & ~lanes_below(k, j);
+      row[j] = xsimd::select(inside, factor * row[j], Pack(0.0));
+    }
+  }
+  return true;
+}
+
 bool factor(Tile a) {
-  if (a.rows <= kLine) return factor_small(a);
+  if (a.rows <= kPanel) return factor_unblocked(a, a);
   const Index top = cut(a.rows);
   const Index rest = a.rows - top;
   const Tile corner = a.part(0, 0, top, top);
@@ -176,19 +232,35 @@ void solve_transposed(ConstTile u, Tile b) {
   solve_transposed(u.part(top, top, rest, rest), b.band(top, rest));
 }
 
-void solve_transposed(ConstTile u, std::span<double> b) {
-  const Index n = std::ssize(b);
-  for (Index i = 0; i < n; ++i) {
-    const double x = b[i] /= u(i, i);
-    for (Index j = i + 1; j < n; ++j) b[j] -= x * u(i, j);
+// Each step of a row waits for a division, so a few rows take turns.
+void substitute_forward(ConstTile u, Tile b) {
+  for (Index first = 0; first < b.rows; first += kLine) {
+    for (Index k = 0; k < b.columns; ++k) {
+      for (Index i = first; i < std::min(first + kLine, b.rows); ++i) {
+        const Row x(&b(i, 0), b.columns);
+        const double solved = x(k) / u(k, k);
+        for (Index j = k / kLanes; j < b.packs(); ++j) {
+          x[j] = xsimd::fnma(Pack(solved), u.packs(k)[j], x[j]);
+        }
+        set_coordinate(x, k, solved);
+      }
+    }
+  }
+  if (b.columns > 0) zero_padding(b);
+}
+
+void substitute_back(ConstTile u, Tile b) {
+  const auto lower =
+      Eigen::MatrixXd::Map(u.data, b.columns, b.columns, Eigen::OuterStride<>(u.stride));
+  for (Index i = 0; i < b.rows; ++i) {
+    lower.transpose().triangularView<Eigen::Upper>().solveInPlace(
+        Eigen::VectorXd::Map(&b(i, 0), b.columns));
   }
 }
 
-void solve(ConstTile u, std::span<double> b) {
-  for (Index i = std::ssize(b) - 1; i >= 0; --i) {
-    const std::span<const double> known = b.subspan(i + 1);
-    b[i] = (b[i] - dot({&u(i, i) + 1, known.size()}, known)) / u(i, i);
-  }
+void solve_factored(ConstTile u, Tile b) {
+  substitute_forward(u, b);
+  substitute_back(u, b);
 }
 
 void invert_factor(ConstTile u, Tile v) {
@@ -237,21 +309,9 @@ void column_squares(ConstTile a, Tile out) {
   }
 }
 
-// Several sums side by side, as one would wait for each multiply-add in turn.
 double dot(std::span<const double> a, std::span<const double> b) {
-  const Index count = std::ssize(a);
-  const auto add = [&](Pack& sum, Index i) {
-    sum = xsimd::fma(Pack::load_unaligned(&a[i]), Pack::load_unaligned(&b[i]), sum);
-  };
-  std::array<Pack, 4> sums{0.0, 0.0, 0.0, 0.0};
-  Index i = 0;
-  for (; i + 4 * kLanes <= count; i += 4 * kLanes) {
-    for (Index k = 0; k < 4; ++k) add(sums[k], i + k * kLanes);
-  }
-  for (; i + kLanes <= count; i += kLanes) add(sums[0], i);
-  double sum = sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
-  for (; i < count; ++i) sum += a[i] * b[i];
-  return sum;
+  return Eigen::VectorXd::Map(a.data(), std::ssize(a))
+      .dot(Eigen::VectorXd::Map(b.data(), std::ssize(a)));
 }
 
 }  // namespace skerry::dense
