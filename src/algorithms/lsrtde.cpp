@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "algorithms/parts/evolution.hpp"
-#include "core/score_scale.hpp"
 #include "skerry/algorithms/algorithm.hpp"
 
 namespace skerry {
@@ -87,7 +86,7 @@ class Lsrtde final : public Algorithm {
     for (Index k = 0; k < count; ++k) origins_[k] = breed(search, mean_f, elite, trials_.x[k]);
     search.evaluate(trials_, count);
 
-    const ScoreScale scale = ScoreScale::of(search.population.f);
+    const ScoreScale scale = scale_for_gains(search.population);
     for (Index k = 0; k < count; ++k) {
       const Score f = trials_.f[k];
       if (f.failed() || origins_[k].parent < f) continue;

@@ -12,7 +12,8 @@ struct ScoreScale {
   double violation = 1.0;
   double value = 1.0;
 
-  static ScoreScale of(std::span<const Score> f);
+  // Scores count as tiny once all are below `tiny`.
+  static ScoreScale of(std::span<const Score> f, double tiny = 1e-100);
 
   Score operator()(Score f) const { return {violation * f.violation, value * f.value}; }
   double gain(Score before, Score after) const {

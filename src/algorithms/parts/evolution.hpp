@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "core/score_scale.hpp"
 #include "skerry/algorithms/search.hpp"
 
 namespace skerry {
@@ -21,6 +22,11 @@ inline double shrunk_size(Index first, Index last, double progress) {
 // The lanes of pack j that a binomial crossover takes from the mutant.
 inline Mask crossed(Pack uniform, double rate, Index forced, Index j) {
   return (uniform < Pack(rate)) | (lane_indices(j) == Pack(static_cast<double>(forced)));
+}
+
+// Gains only serve as weights, which can be as small as any normal number.
+inline ScoreScale scale_for_gains(const Population& members) {
+  return ScoreScale::of(members.f, std::numeric_limits<double>::min());
 }
 
 // The sum of w s^2 over the sum of w s.

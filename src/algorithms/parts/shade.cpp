@@ -1,7 +1,6 @@
 #include "algorithms/parts/shade.hpp"
 
 #include "algorithms/parts/evolution.hpp"
-#include "core/score_scale.hpp"
 
 namespace skerry {
 
@@ -70,7 +69,7 @@ void Shade::breed(const Search& search) {
 
 void Shade::select(const Search& search) {
   Population& members = search.population;
-  const ScoreScale scale = ScoreScale::of(members.f);
+  const ScoreScale scale = scale_for_gains(members);
   LehmerMean f;
   LehmerMean cr;
   for (Index i = 0; i < members.size(); ++i) {
