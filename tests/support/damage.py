@@ -156,7 +156,8 @@ class Journal(Checkpoint):
     def resume(self):
         """It may repeat what the journal lost, but nothing that the checkpoint holds."""
         results, calls = super().resume()
-        return results, calls <= self.after_checkpoint
+        assert calls <= self.after_checkpoint, "it repeated the checkpoint's evaluations"
+        return results
 
     def readers(self):
         return (self.resume,)
