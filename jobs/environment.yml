@@ -14,6 +14,7 @@ dependencies:
   - fmt
   - gtest
   - hdf5
+  - howardhinnant_date
   - libboost-devel
   - libboost-mpi
   - libutf8proc

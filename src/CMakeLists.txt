@@ -2,6 +2,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 set(HDF5_PREFER_PARALLEL OFF)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS mpi)
 find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
@@ -47,7 +48,7 @@ set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
 add_layer(numerics)
-add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float)
+add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float HEADERS date::date)
 add_layer(models)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.

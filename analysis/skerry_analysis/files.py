@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 
 RESULTS = "skerry-results"
 MODEL = "skerry-model"
-NEWEST_VERSION = {RESULTS: 2, MODEL: 1}
+NEWEST_VERSION = {RESULTS: 2, MODEL: 2}
 
 
 class InputError(Exception):

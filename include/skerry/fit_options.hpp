@@ -25,6 +25,9 @@ struct FitOptions {
   std::vector<std::string> inputs = {};
   std::vector<std::string> ignore = {};
   std::optional<Index> lags = {};
+  std::optional<Index> delay = {};
+  std::string time = {};
+  std::string dates = {};
   bool ordered = false;
   bool as_is = false;
 
@@ -36,6 +39,7 @@ struct FitOptions {
   // other names.
   std::string tables_checksum = {};
   bool screened = false;
+  bool read_as_logs = false;  // with their times, words and gaps; 0.1.1 did not
 };
 
 }  // namespace skerry

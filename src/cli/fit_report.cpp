@@ -1,6 +1,7 @@
 #include "cli/fit_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -27,12 +28,56 @@ void add_errors(Json& json, const FitReport& report, const Contender& contender)
   }
 }
 
+std::vector<RowSet> adapted_sets_in(const FitReport& report) {
+  std::vector<RowSet> sets{kValidationRows, kTestRows};
+  std::erase_if(sets, [&](RowSet set) { return report.adapted[set].rows.empty(); });
+  return sets;
+}
+
+// Each input with the delays at which it is used, in the user's order.
+std::vector<std::pair<std::string, std::vector<Index>>> delays_of(const FeatureMap& map) {
+  std::vector<std::pair<std::string, std::vector<Index>>> all;
+  for (const Index input : map.table_order) {
+    std::vector<Index>& delays = all.emplace_back(map.inputs[input], std::vector<Index>()).second;
+    for (const Feature& feature : map.features) {
+      if (feature.is_of_input() && feature.input == input) delays.push_back(feature.lag);
+    }
+    std::ranges::sort(delays);
+    delays.erase(std::unique(delays.begin(), delays.end()), delays.end());
+  }
+  return all;
+}
+
+std::vector<std::string> calendar_of(const FeatureMap& map) {
+  std::vector<std::string> cycles;
+  for (const Feature& feature : map.features) {
+    if (feature.is_calendar() && feature.part == 0) cycles.push_back(map.source_of(feature));
+  }
+  return cycles;
+}
+
+void add_log(Json& json, const FeatureMap& map, const FitReport& report) {
+  for (const RowSet set : adapted_sets_in(report)) {
+    const PredictedRows& rows = report.adapted[set];
+    const Errors errors = Errors::of(rows.measured, rows.predicted);
+    Json& entry = json[fmt::format("{}_adapted", kRowSetNames[set])];
+    for (const auto& [name, value] : kMeasures) entry[name] = errors.*value;
+    entry["rows"] = rows.rows.size();
+    entry["coverage"] = rows.coverage();
+  }
+  json["time"] = map.time ? Json(map.time.column) : Json();
+  json["calendar"] = calendar_of(map);
+  if (map.delay == 0) return;
+  for (const auto& [input, delays] : delays_of(map)) json["delays"][input] = delays;
+}
+
 Json document(const Model& model, const FitReport& report) {
+  const FeatureMap& map = model.map;
   Json json = {{"model", model.kind},
-               {"target", model.target},
+               {"target", map.target},
                {"rows", report.sets[kTrainRows].rows.size()},
-               {"inputs", pick(model.inputs, model.table_order)},
-               {"lags", model.lags},
+               {"inputs", pick(map.inputs, map.table_order)},
+               {"lags", map.lags},
                {"evaluations", report.evaluations},
                {"seconds", report.seconds}};
   add_errors(json, report, report.contenders[0]);
@@ -41,6 +86,7 @@ Json document(const Model& model, const FitReport& report) {
     json[kRowSetNames[set]]["coverage"] = report.sets[set].coverage();
   }
   if (!json.contains("test")) json["test"] = nullptr;
+  add_log(json, map, report);
   json["split"] = report.split;
   json["folds"] = report.folds;
   json["dropped"] = report.dropped;
@@ -59,12 +105,29 @@ std::string figure(double value) {
 }
 std::string percent(double share) { return fmt::format("{:.0f}%", 100.0 * share); }
 
-std::string heading(const Model& model, const FitReport& report) {
-  std::string text = fmt::format(
-      "{} from {}{}, on {} of {}\n", model.target,
-      model.inputs.empty() ? "its own past" : counted(std::ssize(model.inputs), "input"),
-      model.lags > 0 ? " with " + counted(model.lags, "lag") : "",
-      counted(std::ssize(report.sets[kTrainRows].rows), "row"), report.source);
+std::string describe_log(const FeatureMap& map) {
+  std::string text;
+  if (map.time) {
+    const std::vector<std::string> cycles = calendar_of(map);
+    text = fmt::format("time: {}{}\n", join(map.time.columns(), " and "),
+                       cycles.empty() ? "" : ", which also gives the " + join(cycles, ", "));
+  }
+  if (map.delay == 0) return text;
+  std::vector<std::string> items;
+  for (const auto& [input, delays] : delays_of(map)) {
+    if (delays.back() > 0) items.push_back(fmt::format("{} {}", input, fmt::join(delays, ", ")));
+  }
+  return text +
+         fmt::format("delays found, in rows: {}\n", items.empty() ? "none" : join(items, "; "));
+}
+
+std::string heading(const FeatureMap& map, const FitReport& report) {
+  std::string text =
+      fmt::format("{} from {}{}, on {} of {}\n", map.target,
+                  map.inputs.empty() ? "its own past" : counted(std::ssize(map.inputs), "input"),
+                  map.lags > 0 ? " with " + counted(map.lags, "lag") : "",
+                  counted(std::ssize(report.sets[kTrainRows].rows), "row"), report.source);
+  text += describe_log(map);
   for (const std::string& note : report.notes) text += note + '\n';
   return text;
 }
@@ -72,12 +135,16 @@ std::string heading(const Model& model, const FitReport& report) {
 std::string error_table(const FitReport& report) {
   std::vector<std::vector<std::string>> rows{
       {"", "RMSE", "MAE", "MAPE %", "largest", "R2", "in 90% interval"}};
-  for (const RowSet set : sets_in(report)) {
-    rows.push_back({kRowSetNames[set]});
-    for (const auto& [name, value] : kMeasures) {
-      rows.back().push_back(figure(report.contenders[0].errors[set].*value));
-    }
-    rows.back().push_back(percent(report.sets[set].coverage()));
+  const auto add = [&rows](const std::string& name, const PredictedRows& set) {
+    const Errors errors = Errors::of(set.measured, set.predicted);
+    rows.push_back({name});
+    for (const NamedMeasure& measure : kMeasures)
+      rows.back().push_back(figure(errors.*measure.value));
+    rows.back().push_back(percent(set.coverage()));
+  };
+  for (const RowSet set : sets_in(report)) add(kRowSetNames[set], report.sets[set]);
+  for (const RowSet set : adapted_sets_in(report)) {
+    add(fmt::format("{}, --adapt", kRowSetNames[set]), report.adapted[set]);
   }
   return aligned(rows);
 }
@@ -133,7 +200,7 @@ std::string method(const Model& model, const FitReport& report) {
 void print_fit(Terminal& terminal, const Fit& fit, bool json) {
   const auto& [model, report] = fit;
   if (json) return terminal.print(to_text(document(model, report)) + '\n');
-  terminal.print(printable(heading(model, report) + '\n' + error_table(report) + '\n' +
+  terminal.print(printable(heading(model.map, report) + '\n' + error_table(report) + '\n' +
                            comparison(report) + '\n' + ranking(report) + method(model, report)));
 }
 

@@ -1,14 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <iostream>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "cli/json.hpp"
-#include "data/dataset.hpp"
-#include "data/lags.hpp"
-#include "fit/fit.hpp"
+#include "cli/predict_output.hpp"
+#include "config/declarations.hpp"
+#include "models/predictor.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/model_file.hpp"
 
@@ -21,206 +18,86 @@ using enum Option::Count;
 constexpr Index kRowsAtOnce = 1920;
 constexpr Index kCellsAtOnce = 1'000'000;
 constexpr double kFarthestHorizon = 1e6;
+// Saving waits for the disk, so it is done in a pause of the input, or else after this long.
+constexpr double kPause = 0.02;
+constexpr double kLongestUnsaved = 10.0;
 
-// NaN where the row has a gap.
-struct Answer {
-  double value = kNaN;
-  double margin = kNaN;
-  bool outside = false;
-  bool summary = false;  // the row holds totals or the like, and gets no answer
-};
-
-// Writes each row with its answer as CSV, as JSON, or both, and counts them.
-class Sink {
- public:
-  Sink(const Call& call, CsvStyle style) : call_(call), json_(call.flags.flag("json")) {
-    if (const auto output = call.flags.text("output")) {
-      file_.open(staged_.emplace(*output).path(), std::ios::binary);
-      csv_.emplace(file_, style);
-    } else if (!json_) {
-      csv_.emplace(std::cout, style);
-    }
-  }
-
-  // A column that has the name of one of ours, as from an earlier prediction, is renamed.
-  void header(std::vector<std::string> names) {
-    if (!csv_) return;
-    for (const std::string& name : names) {
-      std::string unique = name;
-      if (std::ranges::count(kPredictedColumns, name) > 0) {
-        while (std::ranges::count(names, unique) > 0) unique.insert(0, kEarlier);
-      }
-      csv_->text(unique);
-    }
-    for (const char* name : kPredictedColumns) csv_->text(name);
-    csv_->end_row();
-  }
-
-  // A row's own cells, as row() takes them.
-  void spell(std::span<const std::string_view> cells, std::string& text) const {
-    if (csv_) csv_->spell(cells, text);
-  }
-
-  void row(std::string_view text, Answer answer) {
-    const bool gap = std::isnan(answer.value);
-    const std::array<double, 4> added{answer.value, answer.value - answer.margin,
-                                      answer.value + answer.margin,
-                                      gap ? kNaN : static_cast<double>(answer.outside)};
-    ++rows_;
-    gaps_ += static_cast<Index>(gap && !answer.summary);
-    summaries_ += static_cast<Index>(answer.summary);
-    outside_ += static_cast<Index>(answer.outside);
-    if (!csv_) {
-      for (std::size_t c = 0; c < added.size(); ++c) columns_[c].push_back(added[c]);
-      return;
-    }
-    csv_->spelt(text);
-    for (const double value : added) csv_->number(value);
-    csv_->end_row();
-  }
-
-  void close(const Model& model) {
-    if (staged_) {
-      file_.close();
-      if (!file_) fail("cannot write {}", call_.flags.show("output"));
-      staged_->commit(call_.flags.flag("overwrite"));
-    }
-    if (json_) {
-      Json json = {
-          {"target", model.target}, {"rows", rows_}, {"gaps", gaps_}, {"outside", outside_}};
-      for (std::size_t c = 0; !csv_ && c < columns_.size(); ++c) {
-        json[kPredictedColumns[c]] = columns_[c];
-      }
-      return call_.terminal.print(to_text(json) + '\n');
-    }
-    if (gaps_ > 0) {
-      const bool lacks_start = model.lags > 0 && !call_.flags.flag("continues");
-      call_.terminal.note(fmt::format(
-          "no prediction for {} of {}, for want of a reading{}", grouped(gaps_),
-          counted(rows_, "row"),
-          lacks_start ? " or of earlier rows; --continues takes those from the training table"
-                      : ""));
-    }
-    if (summaries_ > 0) {
-      call_.terminal.note(fmt::format("no prediction for {} of totals or other summaries",
-                                      counted(summaries_, "row")));
-    }
-    if (outside_ > 0) {
-      call_.terminal.note(fmt::format("outside the training range: {} of {}", grouped(outside_),
-                                      counted(rows_, "row")));
-    }
-  }
-
- private:
-  const Call& call_;
-  bool json_;
-  std::optional<StagedFile> staged_;
-  std::ofstream file_;
-  std::optional<CsvWriter> csv_;
-  std::array<std::vector<double>, kPredictedColumns.size()> columns_;
-  Index rows_ = 0;
-  Index gaps_ = 0;
-  Index summaries_ = 0;
-  Index outside_ = 0;
-};
-
-// Moves a table's rows through a model's window.
+// Passes a table's rows through a predictor, some at a time.
 class Feed {
  public:
-  Feed(const Call& call, const Model& model, Window& window)
-      : reader_(call.arguments[1], from_settings<TableOptions>(call.flags)), window_(window) {
-    const auto require = [&](const std::string& name, Index feature) {
-      const auto is_state = [](double value) { return value == 0.0 || value == 1.0; };
-      sources_.push_back({reader_.header().require(name, ", which the model needs"),
-                          is_state(model.least[feature]) && is_state(model.median[feature]) &&
-                              is_state(model.greatest[feature])});
-    };
-    const Index inputs = std::ssize(model.inputs);
-    if (model.lags > 0) require(model.target, inputs);
-    for (Index j = 0; j < inputs; ++j) require(model.inputs[j], j);
-    row_.assign(inputs + 1, kNaN);
+  // Without an output, the rows only give a forecast its start.
+  Feed(const Call& call, const Model& model, Predictor& predictor, bool writes)
+      : call_(call),
+        model_(model),
+        predictor_(predictor),
+        live_(writes && call.arguments[1] == "-"),
+        reader_(call.arguments[1], from_settings<TableOptions>(call.flags), live_input()),
+        sources_(predictor.sources(reader_.header())),
+        whole_(!live_ && predictor.needs_time_order(reader_.header())) {
+    rows_.header = reader_.header();
+    rows_.columns.resize(rows_.header.names.size());
+    if (writes) output_.emplace(call, model, reader_.style()).header(reader_);
   }
 
-  const TableReader& reader() const { return reader_; }
-
-  // A row of totals leaves the window as it is.
-  bool next() {
-    if (!reader_.next()) return false;
-    if (reader_.is_summary()) return true;
-    std::ranges::transform(sources_, row_.end() - std::ssize(sources_), [this](Source source) {
-      const double value = reader_.number(source.column);
-      return std::isnan(value) && source.is_switch ? reader_.switch_state(source.column) : value;
-    });
-    window_.push(row_);
-    return true;
+  void run() {
+    // Only the whole of a column tells day from month.
+    const bool holds_all = whole_ || (!live_ && model_.map.uses_calendar());
+    const Index capacity =
+        std::clamp<Index>(kCellsAtOnce / std::ssize(rows_.columns), 1, kRowsAtOnce);
+    while (reader_.next()) {
+      if (output_) output_->hold(reader_);
+      if (!reader_.is_summary()) reader_.append_row(rows_, sources_.columns, sources_.numeric);
+      if (!holds_all && rows_.rows() >= capacity) answer_rows();
+    }
+    answer_rows();
+    if (output_) output_->close(predictor_);
+    save_state();
   }
 
  private:
-  struct Source {
-    Index column;
-    bool is_switch;  // elsewhere "OFF" is a gap
-  };
+  std::optional<LiveInput> live_input() {
+    if (!live_) return std::nullopt;
+    return LiveInput{predictor_.needed_columns(), [this] {
+                       answer_rows();
+                       if (!reader_.await_input(kPause)) save_state();
+                     }};
+  }
 
+  void answer_rows() {
+    const auto answers = live_ ? predictor_.predict_as_they_come(rows_) : predictor_.predict(rows_);
+    unsaved_ = unsaved_ || rows_.rows() > 0;
+    rows_.keep_rows({});
+    if (output_) output_->answer(answers, reader_.style());
+    if (!live_) return;
+    output_->flush(predictor_);
+    if (now() > saved_at_ + kLongestUnsaved) save_state();
+  }
+
+  void save_state() {
+    const auto path = call_.flags.text("state");
+    if (path && std::exchange(unsaved_, false)) write_state(*path, model_, predictor_.state());
+    saved_at_ = now();
+  }
+
+  const Call& call_;
+  const Model& model_;
+  Predictor& predictor_;
+  bool live_;
   TableReader reader_;
-  Window& window_;
-  std::vector<Source> sources_;
-  std::vector<double> row_;
+  Predictor::Sources sources_;
+  bool whole_;
+  Table rows_;
+  std::optional<PredictOutput> output_;
+  bool unsaved_ = false;
+  double saved_at_ = now();
 };
 
-void predict_table(const Call& call, const Model& model, Window& window) {
-  Feed feed(call, model, window);
-  const TableReader& reader = feed.reader();
-  Sink sink(call, reader.style());
-  sink.header(reader.header().named ? reader.header_cells() : reader.header().names);
-
-  const Index capacity =
-      std::clamp<Index>(kCellsAtOnce / std::ssize(reader.header().names), 1, kRowsAtOnce);
-  std::vector<std::string> texts(capacity);
-  std::vector<Answer> answers(capacity);
-  Matrix x(model.features(), capacity);
-  for (Index count = capacity; count == capacity;) {
-    for (count = 0; count < capacity && feed.next(); ++count) {
-      sink.spell(reader.cells(), texts[count]);
-      const bool complete = !reader.is_summary() && window.complete();
-      const std::span<const double> features = complete ? window.features() : model.median;
-      for (Index j = 0; j < x.rows(); ++j) x(j, count) = features[j];
-      answers[count] = {complete ? 0.0 : kNaN, kNaN, !model.within_range(features),
-                        reader.is_summary()};
-    }
-    const Predictions predictions = model.predict(x.all().strip(0, count));
-    for (Index s = 0; s < count; ++s) {
-      Answer& answer = answers[s];
-      if (!std::isnan(answer.value)) {
-        answer = {predictions.values[s], predictions.margins[s], answer.outside};
-      }
-      sink.row(texts[s], answer);
-    }
-  }
-  sink.close(model);
-}
-
-// Each forecast becomes the next one's latest value. The errors add up as in a random walk.
-void forecast(const Call& call, const Model& model, Window& window, Index horizon) {
-  if (call.arguments.size() > 1) {
-    for (Feed feed(call, model, window); feed.next();) {
-    }
-  }
-  Sink sink(call, {});
-  double squared_margin = 0.0;
-  for (Index step = 1; step <= horizon; ++step) {
-    window.push(std::array{kNaN});
-    if (!window.complete()) {
-      refuse("a forecast needs the last {} of {} without a gap", counted(model.lags, "value"),
-             model.target);
-    }
-    if (step == 1) sink.header({"step"});
-    const Predictions next = model.predict(Matrix(model.features(), 1, window.features()));
-    squared_margin += next.margins[0] * next.margins[0];
-    sink.row(std::to_string(step),
-             {next.values[0], std::sqrt(squared_margin), !model.within_range(window.features())});
-    window.target() = next.values[0];
-  }
-  sink.close(model);
+void restore_state(const Settings& flags, const Model& model, Predictor& predictor) {
+  const auto path = flags.text("state");
+  if (!path) return;
+  if (flags.text("output") == path) refuse("--state and --output name the same file");
+  check_output(*path, true);
+  if (std::filesystem::exists(*path)) predictor.restore(read_state(*path, model));
 }
 
 void predict(Call& call) {
@@ -228,20 +105,22 @@ void predict(Call& call) {
   if (const auto output = flags.text("output")) check_output(*output, flags.flag("overwrite"));
   const Model model = read_model(call.arguments[0]);
   const bool has_table = call.arguments.size() > 1;
-  Window window(std::ssize(model.inputs), model.lags);
-  if (flags.flag("continues") || !has_table) window.restore(model.history);
-
-  if (const auto horizon = flags.integer("horizon")) {
-    if (!model.inputs.empty()) {
-      refuse(
-          "--horizon needs a model of a series alone, but this one also needs future values of "
-          "{}; fit it with --lags and --ignore",
-          model.inputs[model.table_order[0]]);
-    }
-    return forecast(call, model, window, *horizon);
+  const auto horizon = flags.integer("horizon");
+  if (!has_table && !horizon) {
+    refuse("a table is missing: skerry predict MODEL.h5 DATA.csv, or --horizon H");
   }
-  if (!has_table) refuse("a table is missing: skerry predict MODEL.h5 DATA.csv, or --horizon H");
-  predict_table(call, model, window);
+  if (horizon && flags.flag("adapt")) {
+    refuse("--adapt does not apply to --horizon, whose steps have no measurements");
+  }
+  Predictor predictor(model, {.continues = flags.flag("continues") || !has_table,
+                              .adapt = flags.flag("adapt"),
+                              .dates = date_order_named(flags.text("dates").value_or(""))});
+  restore_state(flags, model, predictor);
+  if (horizon) predictor.forecast(0);  // refuses a model with inputs, before the table is read
+  if (has_table) Feed(call, model, predictor, !horizon).run();
+  if (!horizon) return;
+  const std::vector<Answer> answers = predictor.forecast(*horizon);
+  PredictOutput(call, model, {}).forecast(answers);
 }
 
 }  // namespace
@@ -249,8 +128,13 @@ void predict(Call& call) {
 Command predict_command() {
   static const Options options = under_headings({
       {"Table", options_of<TableOptions>()},
-      {"Series",
-       {{"continues", kFlag, kOne, "",
+      {"Table", {{"dates", kText, kOne, "ORDER", kDatesHelp}}},
+      {"Logs and series",
+       {{"adapt", kFlag, kOne, "",
+         "follow drift, by the measurements of the target in earlier rows"},
+        {"state", kText, kOne, "STATE.h5",
+         "go on from the rows that this file remembers, if it exists, and keep it up to date"},
+        {"continues", kFlag, kOne, "",
          "DATA.csv follows on from the training table, which gives its first lags"},
         {"horizon", kInteger, kOne, "H",
          "forecast H steps past the end of DATA.csv, or of the training table",
@@ -267,6 +151,7 @@ Command predict_command() {
           2,
           options,
           "  skerry predict nox.h5 today.csv --output today-nox.csv\n"
+          "  tail -n +1 -f plant.csv | skerry predict nox.h5 - --adapt --state nox-state.h5\n"
           "  skerry predict demand.h5 --horizon 4",
           false,
           predict};

@@ -16,6 +16,8 @@ void declare(Binder& bind, SearchOptions& search);
 void declare(Binder& bind, OutputOptions& output);
 void declare(Binder& bind, StudyOptions& study);
 
+inline constexpr const char* kDatesHelp = "dmy, mdy or ymd, where 01/02/03 leaves it open";
+
 void declare(Binder& bind, TableOptions& table);
 void declare(Binder& bind, FitOptions& fit);
 

@@ -20,7 +20,8 @@ void declare_model(Binder& bind, ModelOptions& model) {
 }  // namespace
 
 void declare(Binder& bind, TableOptions& table) {
-  bind(table.missing, "missing", "V", "a number or word that marks a gap, as in --missing=-200");
+  bind(table.missing, "missing", "V",
+       "a number or word that marks a gap, as in --missing=-200; or in one column, as in flow=0");
   bind(table.encoding, "encoding", "E", "of the tables, if not UTF-8, such as windows-1252");
   bind(table.decimal, "decimal", "MARK", "point or comma, where the cells leave it open");
 }
@@ -33,13 +34,21 @@ void declare(Binder& bind, FitOptions& fit) {
       false;
   bind(fit.tables_checksum, "checksum-of-the-tables");
   bind(fit.screened, "tables-were-screened");
+  bind(fit.read_as_logs, "tables-were-read-as-logs");
   bind(fit.target, "target", "COL", "the column to predict, by name or number");
-  bind(fit.inputs, "inputs", "A,B", "the columns to predict from (default: all with numbers)");
+  bind(fit.inputs, "inputs", "A,B",
+       "the columns to predict from (default: all of numbers or categories)");
   bind(fit.ignore, "ignore", "A,B", "columns to leave out");
   bind(fit.lags, "lags", "N", "also use the N earlier rows of the target and of each input",
        closed(0, kMostFeatures));
+  bind(fit.delay, "delay", "N",
+       "the inputs may act up to N rows late; finds the delays that matter",
+       closed(0, kMostFeatures));
+  bind(fit.time, "time", "COL", "the time column, if there are several or none is recognised");
+  bind(fit.dates, "dates", "ORDER", kDatesHelp);
   bind(fit.ordered, "ordered", "", "rows are in time order, so validation never looks ahead");
-  bind(fit.as_is, "as-is", "", "take every number as a reading, even -9999 or a frozen target");
+  bind(fit.as_is, "as-is", "",
+       "keep the file's order, and take every number as a reading, even -9999 or a held target");
   declare(bind, fit.table);
   bind.heading = "Model";
   declare_model(bind, fit.model);

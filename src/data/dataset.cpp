@@ -4,224 +4,435 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "data/lags.hpp"
+#include "data/delays.hpp"
+#include "data/encoder.hpp"
+#include "data/inputs.hpp"
 #include "data/screening.hpp"
+#include "data/statistics.hpp"
+#include "data/table/cells.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
 namespace {
 
-// As pandas and R write before the first column.
-bool counts_rows(const Table& table, Index column) {
-  const std::string& name = table.header.names[column];
-  if (!table.header.named || (name != "column 1" && name != "Unnamed: 0")) return false;
-  return std::ranges::all_of(table.columns[column].values,
-                             [](double value) { return value == std::floor(value); });
-}
+using enum Feature::Kind;
 
-// Why a column is no input unless the user names it; empty if it is one.
-std::string objection(const Table& table, Index column, Index target, bool as_is) {
-  switch (table.columns[column].kind) {
-    case ColumnKind::kDate:
-      return "dates or times";
-    case ColumnKind::kLabel:
-      return "text";
-    case ColumnKind::kEmpty:
-      return "empty";
-    case ColumnKind::kSwitch:
-      if (as_is) return "text";
-      break;
-    case ColumnKind::kNumeric:
-      break;
-  }
-  Index wanted = 0;
-  Index lacking = 0;
-  for (Index row = 0; row < table.rows(); ++row) {
-    if (std::isnan(table.columns[target].values[row])) continue;
-    ++wanted;
-    lacking += static_cast<Index>(std::isnan(table.columns[column].values[row]));
-  }
-  if (2 * lacking > wanted) return fmt::format("missing in {} of {} rows", lacking, wanted);
-  if (counts_rows(table, column) || (!as_is && is_named_counter(table, column))) {
-    return "row numbers";
-  }
-  return !as_is && is_earlier_prediction(table.header, column) ? "an earlier prediction" : "";
-}
+constexpr Index kMostDelayedReadings = 20'000;
+constexpr Index kMostCasesForDelays = 4000;
+constexpr Index kMostNumbersForDelays = 10'000'000;
 
-// The target's column, then the inputs'.
-std::vector<Index> choose_columns(const Table& table, const Question& question, Dataset& dataset) {
-  const std::vector<std::string>& names = table.header.names;
-  std::vector<Index> columns{table.require_numeric(question.target, ", which is the target")};
-  for (const std::string& name : question.inputs) {
-    const Index column = table.require_numeric(name, ", which --inputs names");
-    if (column == columns[0]) refuse("\"{}\" is the target, so it cannot be an input", name);
-    if (std::ranges::count(columns, column) > 0) refuse("--inputs names \"{}\" twice", name);
-    columns.push_back(column);
-  }
-  if (!question.inputs.empty()) return columns;
-
-  std::vector<bool> ignored(names.size());
-  for (const std::string& name : question.ignored) {
-    ignored[table.header.require(name, ", which --ignore names")] = true;
-  }
-  std::vector<std::string> reasons;
-  for (Index column = 0; column < std::ssize(names); ++column) {
-    if (ignored[column] || column == columns[0]) continue;
-    const std::string reason = objection(table, column, columns[0], question.as_is);
-    if (reason.empty()) {
-      columns.push_back(column);
-    } else {
-      dataset.left_out.push_back(names[column]);
-      reasons.push_back(fmt::format("{} ({})", names[column], reason));
-    }
-  }
-  if (!reasons.empty()) dataset.notes.push_back("left out: " + join(reasons, ", "));
-  return columns;
-}
-
-// Sorts the inputs by their values in the complete rows, the first that differ deciding.
-void sort_inputs(const Table& table, std::vector<Index>& columns) {
-  std::vector<Index> complete = indices(table.rows());
-  for (const Index column : columns) {
-    if (table.columns[column].missing == 0) continue;
-    std::erase_if(complete, [&](Index r) { return std::isnan(table.columns[column].values[r]); });
-  }
-  std::stable_sort(columns.begin() + 1, columns.end(), [&](Index a, Index b) {
-    return std::ranges::lexicographical_compare(
-        complete, complete, {}, [&](Index r) { return table.columns[a].values[r]; },
-        [&](Index r) { return table.columns[b].values[r]; });
-  });
-}
-
-// Chooses the columns and names them in the dataset.
-std::vector<Index> arrange_columns(const Table& table, const Question& question, Dataset& dataset) {
-  const std::vector<Index> listed = choose_columns(table, question, dataset);
-  const Index features = std::ssize(listed) * (question.lags + 1) - 1;
-  dataset.target = table.header.names[listed[0]];
-  if (features == 0) {
-    refuse("{} has no column of numbers to predict {} from; for a series, add --lags N",
-           table.header.source, dataset.target);
-  }
-  if (features > kMostFeatures) {
-    refuse("the model would have {} inputs, lags included, and the limit is {}; use --inputs",
-           features, kMostFeatures);
-  }
-  std::vector<Index> columns = listed;
-  if (!question.as_is) sort_inputs(table, columns);
-  for (std::size_t j = 1; j < columns.size(); ++j) {
-    dataset.inputs.push_back(table.header.names[columns[j]]);
-    dataset.table_order.push_back(std::ranges::find(columns, listed[j]) - columns.begin() - 1);
-  }
-  return columns;
-}
-
-struct Harvest {
-  Samples samples;
-  Index dropped = 0;  // rows with a gap
+// A table whose rows are in time order.
+struct Log {
+  Table table;
+  std::vector<double> times;
+  std::vector<Index> numbers;  // each row's in the file, from 1
 };
 
-Harvest take_cases(const Table& table, const std::vector<Index>& columns, Window& window) {
-  Harvest harvest;
-  Samples& samples = harvest.samples;
-  std::vector<double> row(columns.size());
-  std::vector<double> features;
-  features.reserve(table.rows() * window.features().size());
-  for (Index r = 0; r < table.rows(); ++r) {
-    bool whole = true;
-    for (std::size_t c = 0; c < columns.size(); ++c) {
-      row[c] = table.columns[columns[c]].values[r] + 0.0;  // -0 and 0 are one reading
-      whole = whole && !std::isnan(row[c]);
-      if (std::abs(row[c]) > kLargestReading) {
-        refuse("{}:{}: {} is {}, too large for a reading; if it marks a gap, add --missing={}",
-               table.header.source, table.lines[r], table.header.names[columns[c]], row[c], row[c]);
-      }
-    }
-    window.push(row);
-    harvest.dropped += static_cast<Index>(!whole);
-    if (!whole || !window.complete()) continue;
-    features.insert(features.end(), window.features().begin(), window.features().end());
-    samples.y.push_back(row[0]);
-    samples.numbers.push_back(r + 1);
+// Several units' records, one unit after the other, would be interleaved by sorting.
+void check_one_series(const Log& log, const TimeAxis& axis) {
+  const auto& numbers = log.numbers;
+  if (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater())) return;
+  Index repeats = 0;
+  for (std::size_t r = 1; r < log.times.size(); ++r) repeats += log.times[r] == log.times[r - 1];
+  if (4 * repeats < log.table.rows()) return;
+  refuse(
+      "{}: {} rows repeat the {} of another, so it is unclear which row came before which; "
+      "keep the rows of one series, or take the file's order with {}",
+      log.table.header.source, repeats, axis.column, option_name("as-is"));
+}
+
+Log put_in_order(Table table, const TimeAxis& axis, const Times& times, bool has_lags) {
+  if (times.swap_matters(has_lags)) refuse_open_dates(table, axis, times);
+  const std::vector<Index> rows = time_order(times.values);
+  Log log{std::move(table), pick(times.values, rows), rows};
+  for (Index& number : log.numbers) ++number;
+  if (!std::ranges::is_sorted(rows)) {
+    log.table.keep_rows(rows);
+    log.table.notes.push_back(
+        fmt::format("the rows are taken in the order of {}, and not in the file's", axis.column));
   }
-  const Index width = std::ssize(window.features());
-  samples.x = Matrix::transpose_of({features.data(), samples.size(), width, width});
-  return harvest;
+  const auto is_unknown = [](double time) { return std::isnan(time); };
+  const auto first = std::ranges::find_if(log.times, is_unknown);
+  if (axis.is_in(log.table.header) && first != log.times.end()) {
+    log.table.notes.push_back(fmt::format(
+        "rows whose {} cannot be read stay beside their neighbours: {}, such as line {}",
+        axis.column, std::ranges::count_if(log.times, is_unknown),
+        log.table.lines[first - log.times.begin()]));
+  }
+  if (has_lags) check_one_series(log, axis);
+  return log;
+}
+
+Times times_of(const Table& table, const TimeAxis& axis, const Question& question,
+               double previous = kNaN) {
+  if (axis.is_in(table.header)) return read_times(table, axis, question.dates, previous);
+  return {std::vector(table.rows(), kNaN), DateOrder::kOpen, {}};
+}
+
+bool allows_calendar(const Table& table, const TimeAxis& axis, const Question& question) {
+  const auto is_time = [&](const std::string& name) {
+    return table.header.find(name) == table.header.find(axis.column);
+  };
+  return axis.kind == TimeAxis::Kind::kDates && std::ranges::none_of(question.ignored, is_time) &&
+         (question.inputs.empty() || std::ranges::any_of(question.inputs, is_time));
+}
+
+// Validation needs a cycle to come round again.
+std::vector<Feature::Kind> cycles_in(const Log& log, const TimeAxis& axis, bool days_are_known) {
+  const std::vector<double> known = without_gaps(log.times);
+  const double days = (known.back() - known.front()) / kSecondsInDay;
+  const double step = axis.step / kSecondsInDay;
+  std::vector<Feature::Kind> cycles;
+  if (step < 0.6 && days >= 3.0) cycles.push_back(kHour);
+  if (step < 4.0 && days >= 20.0 && days_are_known) cycles.push_back(kWeekday);
+  if (step < 200.0 && days >= 500.0 && days_are_known) cycles.push_back(kSeason);
+  return cycles;
+}
+
+// Also sets the dataset's time axis and calendar.
+Log training_log(Table train, const std::optional<Table>& test, const Question& question,
+                 Dataset& dataset) {
+  TimeAxis& axis = dataset.map.time;
+  if (!question.time.empty() || (!question.as_is && !question.numbers_only)) {
+    axis = find_time_axis(train, question.time, question.dates);
+  }
+  if (axis && train.header.find(axis.column) == train.header.find(question.target)) {
+    if (!question.time.empty())
+      refuse("\"{}\" is the target, so it cannot be the time", axis.column);
+    axis = {};
+  }
+  Times times = times_of(train, axis, question);
+  if (!times.swapped.empty() && test) {
+    axis.order = times_of(*test, axis, question).order;
+    times = times_of(train, axis, question);
+  }
+  axis.order = times.order;
+  Log log = put_in_order(std::move(train), axis, times, question.lags + question.delay > 0);
+  axis.measure_steps(log.times);
+  if (axis.step == 0.0) axis = {};  // one date for all, such as that of the export
+  if (allows_calendar(log.table, axis, question)) {
+    dataset.calendar = cycles_in(log, axis, times.swapped.empty());
+  }
+  return log;
+}
+
+// Whether few measurements have the `lags` before them, as with lab values.
+bool is_too_rare_for_lags(const Column& target, Index lags) {
+  Index run = 0;
+  Index usable = 0;
+  for (const double value : target.values) {
+    run = std::isnan(value) ? 0 : run + 1;
+    usable += static_cast<Index>(run > lags);
+  }
+  const Index rows = std::ssize(target.values);
+  return 3 * target.missing() > rows && 10 * usable < rows - target.missing();
+}
+
+void check_readings(const Table& table, std::span<const Index> columns) {
+  for (const Index c : columns) {
+    const std::vector<double>& values = table.columns[c].values;
+    const auto huge = std::ranges::find_if(
+        values, [](double value) { return std::abs(value) > kLargestReading; });
+    if (huge == values.end()) continue;
+    refuse("{0}:{1}: {2} is {3}, too large for a reading; if it marks a gap, add {4}={3}",
+           table.header.source, table.lines[huge - values.begin()], table.header.names[c], *huge,
+           option_name("missing"));
+  }
+}
+
+struct Cases {
+  Samples samples;
+  CaseDetails details;
+  Index dropped = 0;
+};
+
+// Of the rows from `first` on, those that have a target and can be predicted.
+Cases take_cases(const Log& log, Encoder& encoder, Index width, Index first, bool complete_only) {
+  encoder.bind(log.table.header, true);
+  Cases cases;
+  std::vector<double> row(width);
+  std::vector<double> values;
+  const Column& target = log.table.columns[encoder.columns()[0]];
+  values.reserve(std::min(log.table.rows() - first, log.table.rows() - target.missing()) * width);
+  for (Index r = 0; r < log.table.rows(); ++r) {
+    encoder.push(log.table, r, log.times[r]);
+    const bool usable = !std::isnan(encoder.target()) &&
+                        (complete_only ? encoder.missing_inputs() == 0 : encoder.has_inputs());
+    cases.dropped += static_cast<Index>(!usable);
+    if (r < first || !usable || !encoder.write_features(row)) continue;
+    if (complete_only && std::ranges::any_of(row, [](double v) { return std::isnan(v); })) continue;
+    values.insert(values.end(), row.begin(), row.end());
+    cases.samples.y.push_back(encoder.target());
+    cases.samples.numbers.push_back(log.numbers[r]);
+    cases.details.times.push_back(log.times[r]);
+    cases.details.places.push_back(encoder.place());
+  }
+  cases.samples.x = Matrix::transpose_of({values.data(), cases.samples.size(), width, width});
+  return cases;
+}
+
+// The row from which the last `count` measurements run.
+Index start_of_last(const Column& target, Index count) {
+  Index r = std::ssize(target.values);
+  while (r > 0 && count > 0) count -= static_cast<Index>(!std::isnan(target.values[--r]));
+  return r;
+}
+
+// An input for which delays matter is taken at those, and any other as it was.
+void choose_delays(const Log& log, const Column& target, FeatureMap& map) {
+  FeatureMap all = map;
+  all.features.clear();
+  for (const Feature& feature : map.features) {
+    for (Index lag = 0; feature.kind == kReading && feature.lag == 0 && lag <= map.delay; ++lag) {
+      all.features.push_back({kReading, feature.input, lag});
+    }
+  }
+  if (all.size() > kMostDelayedReadings) {
+    refuse("{} {} gives {} delayed readings to choose from, and the limit is {}",
+           option_name("delay"), map.delay, all.size(), kMostDelayedReadings);
+  }
+  if (all.features.empty()) return;
+  const Index count = std::min(kMostCasesForDelays, kMostNumbersForDelays / all.size());
+  Encoder encoder(all, {});
+  const Samples samples =
+      take_cases(log, encoder, all.size(), start_of_last(target, count), false).samples;
+  if (samples.size() < kLeastCases) {
+    refuse(
+        "{} has {} measurements with {} rows before them and no gap in time, and needs at "
+        "least {}; shorten {}",
+        log.table.header.source, samples.size(), map.delay, kLeastCases, option_name("delay"));
+  }
+  const std::vector<Feature> found = pick(all.features, find_delays(samples));
+  if (map.lags == 0) {
+    std::erase_if(map.features, [&](const Feature& feature) {
+      return std::ranges::count(found, feature.input, &Feature::input) > 0;
+    });
+  }
+  for (const Feature& feature : found) {
+    if (std::ranges::count(map.features, feature) == 0) map.features.push_back(feature);
+  }
+}
+
+void choose_features(const Log& log, const Column& target, const Question& question,
+                     Dataset& dataset) {
+  FeatureMap& map = dataset.map;
+  map.lags = question.lags;
+  map.delay = question.delay;
+  if (map.lags > 0 && !map.inputs.empty() && !question.numbers_only &&
+      is_too_rare_for_lags(target, map.lags)) {
+    map.delay = std::max(map.delay, std::exchange(map.lags, 0));
+    dataset.notes.push_back(
+        fmt::format("{} is measured too rarely to be lagged, so only the inputs are, as by {} {}",
+                    map.target, option_name("delay"), map.delay));
+  }
+  if (map.inputs.empty() && map.lags == 0) {
+    refuse("{} has no column to predict {} from; for a series, add {} N", log.table.header.source,
+           map.target, option_name("lags"));
+  }
+  const auto check_size = [](Index features) {
+    if (features <= kMostFeatures) return;
+    refuse("the model would have {} inputs, lags included, and the limit is {}; use {}", features,
+           kMostFeatures, option_name("inputs"));
+  };
+  check_size((1 + std::ranges::count(map.words, std::vector<std::string>())) * (map.lags + 1) - 1);
+  map.list_features();
+  if (map.delay > 0) choose_delays(log, target, map);
+  check_size(map.size());
 }
 
 // "dropped 12 of 300 rows of plant.csv for gaps, most in flow (9, such as "Bad" on line 17)"
-std::string describe_gaps(const Table& table, const std::vector<Index>& columns, Index dropped) {
-  const Index worst =
-      std::ranges::max(columns, {}, [&](Index column) { return table.columns[column].missing; });
+std::string describe_gaps(const Table& table, std::span<const Index> columns, const char* what,
+                          Index rows) {
+  const auto gaps_in = [&](Index c) {
+    const Column& column = table.columns[c];
+    if (column.kind != ColumnKind::kLabel) return column.missing();
+    return std::ranges::count_if(indices(table.rows()),
+                                 [&](Index r) { return word_key(column, r).empty(); });
+  };
+  const Index worst = std::ranges::max(columns, {}, gaps_in);
   const Column& column = table.columns[worst];
-  const std::string example =
-      column.first_text.empty()
-          ? ""
-          : fmt::format(", such as \"{}\" on line {}", column.first_text, column.first_text_line);
-  return fmt::format("dropped {} of {} rows of {} for gaps, most in {} ({}{})", dropped,
-                     table.rows(), table.header.source, table.header.names[worst], column.missing,
-                     example);
+  std::string example;
+  for (Index r = 0; r < table.rows() && example.empty() && column.kind == ColumnKind::kNumeric;
+       ++r) {
+    if (column.text(r).empty()) continue;
+    example = fmt::format(", such as {} on line {}", table::quote(column.text(r)), table.lines[r]);
+  }
+  const std::string cause = gaps_in(worst) == 0
+                                ? "rare or new words"
+                                : fmt::format("gaps, most in {} ({}{})", table.header.names[worst],
+                                              gaps_in(worst), example);
+  return fmt::format("{} {} of {} rows of {} for {}", what, rows, table.rows(), table.header.source,
+                     cause);
 }
 
-Harvest take_enough(const Table& table, const std::vector<Index>& columns, Window& window,
-                    Index least, Dataset& dataset) {
+Cases take_enough(const Log& log, Encoder& encoder, Index least, const Question& question,
+                  Dataset& dataset) {
+  const Table& table = log.table;
+  const FeatureMap& map = dataset.map;
   for (const std::string& note : table.notes) {
     dataset.notes.push_back(table.header.source + ": " + note);
   }
-  Harvest harvest = take_cases(table, columns, window);
-  const std::string gaps =
-      harvest.dropped > 0 ? describe_gaps(table, columns, harvest.dropped) : "";
-  if (harvest.samples.size() < least) {
-    refuse("{} has {} complete rows{}, and needs at least {}{}{}", table.header.source,
-           harvest.samples.size(), dataset.lags > 0 ? " with complete lags" : "", least,
-           gaps.empty() ? "" : "; ", gaps);
+  // The delays were chosen without the table's first rows.
+  const Index first = encoder.place() == 0 ? std::min(map.delay, table.rows()) : 0;
+  Cases cases = take_cases(log, encoder, map.size(), first, question.numbers_only);
+  const std::span<const Index> columns = encoder.columns();
+  check_readings(table, columns);
+
+  std::vector<std::string> notes;
+  const Index unmeasured = table.columns[columns[0]].missing();
+  if (cases.dropped > 0 && !(dataset.held && cases.dropped == unmeasured)) {
+    const auto causes = cases.dropped == unmeasured ? columns.first(1) : columns;
+    notes.push_back(describe_gaps(table, causes, "dropped", cases.dropped));
   }
-  if (!gaps.empty()) dataset.notes.push_back(gaps);
-  return harvest;
+  Index pauses = 0;
+  for (Index r = 1; r < table.rows() && map.depth() > 0; ++r) {
+    pauses += static_cast<Index>(map.time.rows_missed(log.times[r - 1], log.times[r]) > 0);
+  }
+  if (pauses > 0) {
+    notes.push_back(
+        fmt::format("{}: gaps in time, which no lag crosses: {}", table.header.source, pauses));
+  }
+  if (cases.samples.size() < least) {
+    if (dataset.held) notes.emplace_back("a value that is held counts once");
+    refuse("{} has {} usable rows{}, and needs at least {}{}{}", table.header.source,
+           cases.samples.size(), map.depth() > 0 ? " with complete lags" : "", least,
+           notes.empty() ? "" : "; ", join(notes, "; "));
+  }
+  if (const Index filled = std::ssize(cases_with_gaps(cases.samples.x)); filled > 0) {
+    notes.push_back(describe_gaps(table, columns.subspan(1), "estimated inputs in", filled));
+  }
+  std::ranges::copy(notes, std::back_inserter(dataset.notes));
+  return cases;
+}
+
+// The test table's columns for the training table's.
+std::vector<Index> match_columns(const Table& test, const Table& train,
+                                 std::vector<Index> columns) {
+  const std::string_view purpose = ", which the model needs";
+  test.require_numeric(train.header.names[columns[0]], purpose);
+  for (Index& column : columns) {
+    const std::string& name = train.header.names[column];
+    const bool had_numbers = train.columns[column].kind == ColumnKind::kNumeric;
+    column = test.header.require(name, purpose);
+    const ColumnKind kind = test.columns[column].kind;
+    if (!had_numbers || kind == ColumnKind::kEmpty) continue;
+    test.require_numeric(name);
+    if (kind == ColumnKind::kSwitch) {
+      refuse("{}: column \"{}\" holds words, where the training table has numbers",
+             test.header.source, name);
+    }
+  }
+  return columns;
+}
+
+void fill_gaps(Dataset& dataset) {
+  dataset.imputer = Imputer::of(dataset.train.x);
+  for (auto [samples, details] : {std::pair(&dataset.train, &dataset.train_details),
+                                  std::pair(&dataset.test, &dataset.test_details)}) {
+    details->gap_cases = cases_with_gaps(samples->x);
+    details->with_gaps = samples->x.pick_columns(details->gap_cases);
+    dataset.imputer.fill(samples->x);
+  }
+}
+
+void reopen_gaps(Samples& samples, const CaseDetails& details) {
+  for (Index j = 0; j < samples.inputs(); ++j) {
+    for (Index g = 0; g < details.with_gaps.columns(); ++g) {
+      samples.x(j, details.gap_cases[g]) = details.with_gaps(j, g);
+    }
+  }
 }
 
 }  // namespace
 
 Dataset make_dataset(Table train, std::optional<Table> test, const Question& question) {
   Dataset dataset;
-  dataset.lags = question.lags;
+  FeatureMap& map = dataset.map;
+  const bool screens_logs = !question.as_is && !question.numbers_only;
+  if (train.rows() == 0 || (test && test->rows() == 0)) refuse("a table has no rows");
+  train.require_numeric(question.target, ", which is the target");
   if (!question.as_is) blank_false_readings(train);
-  std::vector<Index> columns = arrange_columns(train, question, dataset);
+  if (!question.as_is && test) blank_false_readings(*test);
+
+  Log log = training_log(std::move(train), test, question, dataset);
+  const std::vector<Index> columns = choose_inputs(log.table, question, dataset);
+  dataset.held = screens_logs && is_target_held(log.table, columns);
+  if (dataset.held) blank_held_target(log.table, columns[0]);
   // A series may well rest for a while.
-  if (!question.as_is && question.lags == 0) blank_frozen_target(train, columns);
+  if (!question.as_is && question.lags == 0) blank_frozen_target(log.table, columns);
+  choose_features(log, log.table.columns[columns[0]], question, dataset);
 
-  Window window(std::ssize(dataset.inputs), question.lags);
-  Harvest harvest = take_enough(train, columns, window, kLeastCases, dataset);
-  dataset.train = std::move(harvest.samples);
-  dataset.dropped = harvest.dropped;
-  dataset.history = window.history();
+  Encoder encoder(map, {});
+  Cases cases = take_enough(log, encoder, kLeastCases, question, dataset);
+  dataset.train = std::move(cases.samples);
+  dataset.train_details = std::move(cases.details);
+  dataset.dropped = cases.dropped;
+  map.history = encoder.history();
+  map.history.place = 0;  // service counts its own rows
   if (!question.as_is) {
-    std::ranges::copy(doubts(train, columns, dataset), std::back_inserter(dataset.notes));
+    std::ranges::copy(doubts(log.table, columns, map.lags > 0), std::back_inserter(dataset.notes));
   }
-  if (!test) return dataset;
-
-  if (!question.as_is) blank_false_readings(*test);
-  for (Index& column : columns) {
-    const bool is_switch = train.columns[column].kind == ColumnKind::kSwitch;
-    const std::string& name = train.header.names[column];
-    column = test->require_numeric(name, ", which the model needs");
-    if (!is_switch && test->columns[column].kind == ColumnKind::kSwitch) {
-      refuse("{}: column \"{}\" holds words, where the training table has numbers",
-             test->header.source, name);
+  if (test) {
+    const std::vector<Index> own = match_columns(*test, log.table, columns);
+    const Times times = times_of(*test, map.time, question, map.history.time);
+    if (!times.swapped.empty() && !dataset.calendar.empty() && dataset.calendar.back() != kHour) {
+      refuse_open_dates(*test, map.time, times);
     }
+    log = put_in_order(std::move(*test), map.time, times, map.depth() > 0);
+    if (screens_logs && (dataset.held || is_target_held(log.table, own))) {
+      blank_held_target(log.table, own[0]);
+    }
+    cases = take_enough(log, encoder, 1, question, dataset);
+    dataset.test = std::move(cases.samples);
+    dataset.test_details = std::move(cases.details);
   }
-  dataset.test = take_enough(*test, columns, window, 1, dataset).samples;
+  fill_gaps(dataset);
   return dataset;
 }
 
+Samples with_calendar(Samples samples, std::span<const double> times,
+                      const std::vector<Feature>& features) {
+  const Index own = samples.inputs();
+  Matrix x(own + std::ssize(features), samples.size());
+  copy(samples.x, x.all().band(0, own));
+  for (Index j = own; j < x.rows(); ++j) {
+    for (Index s = 0; s < x.columns(); ++s) x(j, s) = features[j - own].at_time(times[s]);
+  }
+  samples.x = std::move(x);
+  return samples;
+}
+
+void Dataset::add_calendar(const std::vector<Feature>& features) {
+  if (test.size() > 0 && without_gaps(test_details.times).empty()) {
+    refuse("the test table has no times in a column \"{}\", which the model needs",
+           map.time.column);
+  }
+  reopen_gaps(train, train_details);
+  reopen_gaps(test, test_details);
+  train = with_calendar(std::move(train), train_details.times, features);
+  if (test.size() > 0) test = with_calendar(std::move(test), test_details.times, features);
+  map.features.insert(map.features.end(), features.begin(), features.end());
+  for (const std::string& column : map.time.columns()) std::erase(left_out, column);
+  fill_gaps(*this);
+}
+
+void CaseDetails::fields(Archive& archive) {
+  archive("times", times);
+  archive("places", places);
+  archive("gap_cases", gap_cases);
+  archive("with_gaps", with_gaps);
+}
+
 void Dataset::fields(Archive& archive) {
-  archive("target", target);
-  archive("inputs", inputs);
-  archive("table_order", table_order);
-  archive("lags", lags);
+  archive("map", map);
+  archive("imputer", imputer);
   archive("train", train);
   archive("test", test);
-  archive("history", history);
+  archive("train_details", train_details);
+  archive("test_details", test_details);
+  archive("held", held);
+  archive("calendar", calendar);
   archive("dropped", dropped);
   archive("left_out", left_out);
   archive("notes", notes);

@@ -1,6 +1,7 @@
 #include "data/samples.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "skerry/core/archive.hpp"
 
@@ -28,6 +29,18 @@ void Samples::fields(Archive& archive) {
   archive("x", x);
   archive("y", y);
   archive("numbers", numbers);
+}
+
+std::vector<Index> cases_with_gaps(ConstTile x) {
+  std::vector<double> marks(x.columns);
+  for (Index j = 0; j < x.rows; ++j) {
+    for (Index s = 0; s < x.columns; ++s) marks[s] = std::isnan(x(j, s)) ? 1.0 : marks[s];
+  }
+  std::vector<Index> cases;
+  for (Index s = 0; s < x.columns; ++s) {
+    if (marks[s] > 0.0) cases.push_back(s);
+  }
+  return cases;
 }
 
 std::vector<Index> evenly_spaced(Index count, Index most) {

@@ -7,7 +7,7 @@
 
 namespace skerry {
 
-// Complete cases to learn from, in file order. Cases run along the rows of `x`, so that one vector
+// Cases to learn from, in time or file order. Cases run along the rows of `x`, so that one vector
 // instruction treats several, and each alike.
 struct Samples {
   Matrix x;                    // x(input, case)
@@ -33,6 +33,9 @@ std::vector<T> pick(const std::vector<T>& values, std::span<const Index> chosen)
   for (const Index i : chosen) picked.push_back(values[i]);
   return picked;
 }
+
+// The cases of x(input, case) that hold a NaN.
+std::vector<Index> cases_with_gaps(ConstTile x);
 
 // Up to `most` of 0 .. count - 1, evenly spaced.
 std::vector<Index> evenly_spaced(Index count, Index most);

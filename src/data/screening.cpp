@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "data/statistics.hpp"
 #include "data/table/cells.hpp"
+#include "skerry/core/errors.hpp"
 
 namespace skerry {
 namespace {
@@ -18,6 +19,7 @@ constexpr std::array kGapCodes{999.0,   999.25,  999.9,   999.99,  9999.0,  9999
                                9999.99, 32767.0, 32768.0, 65535.0, 99999.0, 999999.0};
 constexpr std::array kCounterNames{"#", "no", "no.", "nr", "nr.", "id", "index", "row", "record"};
 constexpr Index kLeastFrozenRows = 20;
+constexpr Index kLeastHolds = 5;
 constexpr std::size_t kMostNamed = 5;
 
 struct Range {
@@ -47,11 +49,6 @@ bool is_gap_code(const std::vector<double>& values, double extreme) {
   return sole_negative || is_far_from(rest, extreme);
 }
 
-void blank(Column& column, Index row) {
-  column.missing += static_cast<Index>(!std::isnan(column.values[row]));
-  column.values[row] = kNaN;
-}
-
 std::string some_of(std::vector<std::string> names) {
   if (names.size() > kMostNamed) {
     names[kMostNamed - 1] = fmt::format("and {} more", names.size() - kMostNamed + 1);
@@ -68,14 +65,12 @@ void blank_gap_codes(Table& table) {
     for (const double extreme : {range.least, range.greatest}) {
       if (!is_gap_code(column.values, extreme)) continue;
       users[extreme].push_back(table.header.names[c]);
-      for (Index r = 0; r < table.rows(); ++r) {
-        if (column.values[r] == extreme) blank(column, r);
-      }
+      std::ranges::replace(column.values, extreme, kNaN);
     }
   }
   for (const auto& [code, names] : users) {
-    table.notes.push_back(
-        fmt::format("{} is taken as a gap in {}; --as-is keeps it", code, some_of(names)));
+    table.notes.push_back(fmt::format("{} is taken as a gap in {}; {} keeps it", code,
+                                      some_of(names), option_name("as-is")));
   }
 }
 
@@ -140,20 +135,83 @@ std::string place_of(const Table& table, Index column, Stretch stretch) {
                      table.lines[stretch.end - 1]);
 }
 
+// The value that fills a column, as zero does while a plant is off, is not the wild one.
 std::string wild_value(const Table& table, const std::vector<Index>& columns) {
   for (const Index c : columns) {
+    if (table.columns[c].kind != ColumnKind::kNumeric) continue;
     const std::vector<double>& values = table.columns[c].values;
     const Range range = range_without(values, kNaN);
+    const Index known = table.rows() - table.columns[c].missing();
     for (const double extreme : {range.least, range.greatest}) {
-      if (!is_far_from(range_without(values, extreme), extreme)) continue;
+      const bool is_common =
+          std::ranges::count(values, extreme) * (extreme == 0.0 ? 20 : 2) > known;
+      if (is_common || !is_far_from(range_without(values, extreme), extreme)) continue;
       return fmt::format(
-          "{0} on line {1} lies far from the other values of {2}; if it is no reading, add "
-          "--missing={0}",
+          "{0} on line {1} lies far from the other values of {2}; if it is no reading, add {3} "
+          "'{2}={0}'",
           extreme, table.lines[std::ranges::find(values, extreme) - values.begin()],
-          table.header.names[c]);
+          table.header.names[c], option_name("missing"));
     }
   }
   return "";
+}
+
+// Runs of one value, which gaps do not end.
+struct Hold {
+  Index first;
+  Index rows;
+  double value;
+};
+
+std::vector<Hold> holds_of(const std::vector<double>& values) {
+  std::vector<Hold> holds;
+  for (Index r = 0; r < std::ssize(values); ++r) {
+    if (std::isnan(values[r])) continue;
+    if (holds.empty() || holds.back().value != values[r]) holds.push_back({r, 0, values[r]});
+    ++holds.back().rows;
+  }
+  return holds;
+}
+
+Index usual_length(const std::vector<Hold>& holds) {
+  std::vector<double> lengths;
+  for (const Hold& hold : holds) lengths.push_back(static_cast<double>(hold.rows));
+  return std::lround(quantile(lengths, 0.5));
+}
+
+// A slow signal with few digits repeats too, but at no fixed pace, and moves a digit at a time.
+bool is_coarse_signal(const std::vector<Hold>& holds) {
+  const Index usual = usual_length(holds);
+  if (5 * std::ranges::count(holds, usual, &Hold::rows) >= 3 * std::ssize(holds)) return usual == 1;
+  std::vector<double> jumps;
+  for (std::size_t h = 1; h < holds.size(); ++h) {
+    jumps.push_back(std::abs(holds[h].value - holds[h - 1].value));
+  }
+  return quantile(jumps, 0.7) < 1.5 * std::ranges::min(jumps);
+}
+
+// Among repeated measurements of one sample, the inputs change only when the target does.
+bool inputs_move_on(const Table& table, std::span<const Index> inputs,
+                    const std::vector<Hold>& holds) {
+  std::vector<Index> is_new(table.rows());
+  for (const Hold& hold : holds) is_new[hold.first] = 1;
+  Index lead = 0;
+  bool any = false;
+  for (const Index c : inputs) {
+    const std::vector<double>& values = table.columns[c].values;
+    std::array<double, 2> moves{};
+    std::array<double, 2> steps{};
+    for (Index r = 1; r < table.rows(); ++r) {
+      if (std::isnan(values[r] - values[r - 1])) continue;
+      moves[is_new[r]] += std::abs(values[r] - values[r - 1]);
+      ++steps[is_new[r]];
+    }
+    const bool moves_on = moves[1] / steps[1] < 2.5 * moves[0] / steps[0];
+    any = any || moves_on;
+    // An input that stands quite still meanwhile may be another lab value, and says nothing.
+    if (moves[0] > 0.0) lead += moves_on ? 1 : -1;
+  }
+  return any && lead >= 0;
 }
 
 bool is_clock(std::span<const double> values) {
@@ -168,11 +226,7 @@ bool is_clock(std::span<const double> values) {
 void blank_false_readings(Table& table) {
   if (ends_with_sums(table)) {
     table.notes.push_back(fmt::format("line {} is taken as totals", table.lines.back()));
-    table.lines.pop_back();
-    for (Column& column : table.columns) {
-      column.missing -= static_cast<Index>(std::isnan(column.values.back()));
-      column.values.pop_back();
-    }
+    table.keep_rows(indices(table.rows() - 1));
   }
   blank_gap_codes(table);
 }
@@ -183,55 +237,102 @@ void blank_frozen_target(Table& table, const std::vector<Index>& columns) {
   for (const Stretch stretch : frozen_stretches(target.values)) {
     if (!most_move(table, std::span(columns).subspan(1), stretch)) continue;
     places.push_back(place_of(table, columns[0], stretch));
-    for (Index r = stretch.first + 1; r < stretch.end; ++r) blank(target, r);
+    for (Index r = stretch.first + 1; r < stretch.end; ++r) target.values[r] = kNaN;
   }
   if (places.empty()) return;
-  table.notes.push_back(
-      fmt::format("a frozen sensor is taken as a gap: {}; --as-is keeps it", some_of(places)));
+  table.notes.push_back(fmt::format("a frozen sensor is taken as a gap: {}; {} keeps it",
+                                    some_of(places), option_name("as-is")));
 }
 
+bool is_target_held(const Table& table, const std::vector<Index>& columns) {
+  const std::vector<double>& values = table.columns[columns[0]].values;
+  const std::vector<Hold> holds = holds_of(values);
+  const Range range = range_without(values, kNaN);
+  Index fresh = 0;
+  Index rows = 0;
+  for (const Hold& hold : holds) {
+    // There a plant is off or at its limit.
+    if (hold.value == 0.0 || hold.value == range.least || hold.value == range.greatest) continue;
+    ++fresh;
+    rows += hold.rows;
+  }
+  const bool sorted = std::ranges::is_sorted(holds, {}, &Hold::value) ||
+                      std::ranges::is_sorted(holds, std::greater(), &Hold::value);
+  return fresh >= kLeastHolds && 5 * rows >= 9 * fresh && !sorted && !is_coarse_signal(holds) &&
+         inputs_move_on(table, std::span(columns).subspan(1), holds);
+}
+
+void blank_held_target(Table& table, Index column) {
+  std::vector<double>& values = table.columns[column].values;
+  std::vector<Hold> holds = holds_of(values);
+  const Index before = table.rows() - table.columns[column].missing();
+  if (std::ssize(holds) == before) return;
+  const Index usual = usual_length(holds);
+  // A short first run began before the table did.
+  if (4 * holds[0].rows < 3 * usual) holds.erase(holds.begin());
+  std::ranges::fill(values, kNaN);
+  for (const Hold& hold : holds) values[hold.first] = hold.value;
+  table.notes.push_back(fmt::format(
+      "{} is held for about {} rows while the inputs move, as a lab value is, so only its {} fresh "
+      "values count; {} keeps all {}",
+      table.header.names[column], usual, holds.size(), option_name("as-is"), before));
+}
+
+// A record may be repeated or lost, and the rows may have been sorted by something else.
 bool is_named_counter(const Table& table, Index column) {
-  const std::vector<double>& values = table.columns[column].values;
-  return std::ranges::count(kCounterNames, table::fold(table.header.names[column])) > 0 &&
-         std::ranges::adjacent_find(values, [](double before, double after) {
-           return after != before + 1.0;
-         }) == values.end();
+  if (std::ranges::count(kCounterNames, table::fold(table.header.names[column])) == 0) return false;
+  std::vector<double> values = without_gaps(table.columns[column].values);
+  std::ranges::sort(values);
+  Index in_step = 1;
+  for (std::size_t r = 1; r < values.size(); ++r) in_step += values[r] == values[r - 1] + 1.0;
+  return 5 * in_step >= 4 * table.rows();
 }
 
 bool is_earlier_prediction(const TableHeader& header, Index column) {
   std::string_view name = header.names[column];
   while (name.starts_with(kEarlier)) name.remove_prefix(kEarlier.size());
   return std::ranges::count(kPredictedColumns, name) > 0 &&
-         std::ranges::all_of(kPredictedColumns, [&](const char* added) {
+         std::ranges::all_of(std::span(kPredictedColumns).first(4), [&](const char* added) {
            return std::ranges::count(header.names, added) > 0;
          });
 }
 
 std::vector<std::string> doubts(const Table& table, const std::vector<Index>& columns,
-                                const Dataset& dataset) {
+                                bool has_lags) {
   std::vector<std::string> constant;
   std::vector<std::string> frozen;
   std::vector<std::string> copies;
   std::vector<std::string> clocks;
-  for (Index j = 0; j < std::ssize(dataset.inputs); ++j) {
-    const std::string& name = dataset.inputs[j];
-    const std::span<const double> values = dataset.train.x.row(j);
-    const double likeness = std::abs(correlation(values, dataset.train.y));
-    const auto stretches = frozen_stretches(table.columns[columns[j + 1]].values);
-    if (deviation(values) == 0.0) constant.push_back(name);
-    if (!stretches.empty()) frozen.push_back(place_of(table, columns[j + 1], stretches[0]));
-    if (dataset.inputs.size() > 1 && likeness > 0.9999) copies.push_back(name);
-    if (dataset.lags > 0 && is_clock(table.columns[columns[j + 1]].values)) clocks.push_back(name);
+  for (const Index c : std::span(columns).subspan(1)) {
+    const std::string& name = table.header.names[c];
+    const std::vector<double>& values = table.columns[c].values;
+    std::vector<double> x;
+    std::vector<double> y;
+    for (Index r = 0; r < table.rows(); ++r) {
+      if (std::isnan(values[r] + table.columns[columns[0]].values[r])) continue;
+      x.push_back(values[r]);
+      y.push_back(table.columns[columns[0]].values[r]);
+    }
+    if (x.size() < 2 || table.columns[c].kind == ColumnKind::kLabel) continue;
+    const auto stretches = frozen_stretches(values);
+    if (deviation(x) == 0.0) constant.push_back(name);
+    if (!stretches.empty()) frozen.push_back(place_of(table, c, stretches[0]));
+    if (columns.size() > 2 && std::abs(correlation(x, y)) > 0.9999) copies.push_back(name);
+    if (has_lags && is_clock(values)) clocks.push_back(name);
   }
 
   std::vector<std::string> notes;
-  const auto note = [&notes](const char* what, const std::vector<std::string>& names) {
+  const auto note = [&notes](const std::string& what, const std::vector<std::string>& names) {
     if (!names.empty()) notes.push_back(fmt::format("{}: {}", what, some_of(names)));
   };
   note("never changes, so nothing is learnt of its effect", constant);
   note("stands still for a while, as a frozen sensor does", frozen);
-  note("warning: all but a copy of the target, so --ignore it unless it is known first", copies);
-  note("counts time, so the model carries its trend on; --ignore it if that may not last", clocks);
+  note(fmt::format("warning: all but a copy of the target, so {} it unless it is known first",
+                   option_name("ignore")),
+       copies);
+  note(fmt::format("counts time, so the model carries its trend on; {} it if that may not last",
+                   option_name("ignore")),
+       clocks);
   if (const std::string wild = wild_value(table, columns); !wild.empty()) {
     notes.push_back("warning: " + wild);
   }

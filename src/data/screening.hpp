@@ -13,17 +13,24 @@ namespace skerry {
 // Codes such as -9999, and a last row that is the sum of the others.
 void blank_false_readings(Table& table);
 
+// Whether the target keeps each value for some rows while the inputs move, as a historian repeats
+// a lab value until the next sample.
+bool is_target_held(const Table& table, const std::vector<Index>& columns);
+
+// Leaves each value only in the row in which it is new.
+void blank_held_target(Table& table, Index column);
+
 // Rows in which a lively target stands still while its inputs go on moving.
 void blank_frozen_target(Table& table, const std::vector<Index>& columns);
 
 // Whether a column has the name and the values of a counter, as "No." has.
 bool is_named_counter(const Table& table, Index column);
 
-// Whether a column is one of the four that `skerry predict` added.
+// Whether a column is one of those that `skerry predict` added.
 bool is_earlier_prediction(const TableHeader& header, Index column);
 
 // Frozen or constant inputs, wild values, copies of the target and clocks.
 std::vector<std::string> doubts(const Table& table, const std::vector<Index>& columns,
-                                const Dataset& dataset);
+                                bool has_lags);
 
 }  // namespace skerry

@@ -9,6 +9,12 @@
 
 namespace skerry {
 
+std::vector<double> without_gaps(std::span<const double> values) {
+  std::vector<double> known(values.begin(), values.end());
+  std::erase_if(known, [](double value) { return std::isnan(value); });
+  return known;
+}
+
 // Summing differences from the first value makes the mean of a constant exact.
 double mean(std::span<const double> values) {
   double sum = 0.0;

@@ -7,6 +7,8 @@
 
 namespace skerry {
 
+std::vector<double> without_gaps(std::span<const double> values);
+
 // All of these need at least one value.
 double mean(std::span<const double> values);
 double deviation(std::span<const double> values);

@@ -108,10 +108,11 @@ void add_tuned(const FitOptions& options, const std::string& name, const Design&
 }
 
 // Models that err in different ways: a rough and a smooth kernel, two kinds of trees and a plane.
-std::vector<Candidate> auto_candidates(const FitOptions& options, Index features, bool serial) {
+std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureMap& map,
+                                       bool serial) {
   const bool descends = !asks_for_islands(options.search);
-  const Index lags = options.lags.value_or(0);
-  const bool lagged = lags > 0;
+  const Index features = map.size();
+  const bool lagged = map.lags > 0;
   Design kernel{.family = Family::kLssvm,
                 .fitness = Fitness::kEvidence,
                 .on_ridge = lagged,
@@ -127,9 +128,8 @@ std::vector<Candidate> auto_candidates(const FitOptions& options, Index features
       {"boosted trees", {.family = Family::kBoosting, .serial = serial, .on_ridge = true}});
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
   candidates.push_back({"ridge", {}});
-  // The target's previous value follows the row's own inputs.
   if (lagged) {
-    candidates.push_back({"ridge on changes", {.anchor = (features - lags) / (lags + 1)}});
+    candidates.push_back({"ridge on changes", {.anchor = map.previous_value()}});
   }
   // A series may well trend out of its range.
   for (Candidate& candidate : candidates) candidate.design.restrained = !lagged;
@@ -150,7 +150,8 @@ const std::vector<std::pair<std::string, std::string>>& model_catalogue() {
   return catalogue;
 }
 
-Field choose_candidates(const FitOptions& options, const Samples& train, bool serial) {
+Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
+                        bool serial) {
   const Index features = train.inputs();
   check_options(options);
   const std::string& model = options.model.name;
@@ -159,7 +160,7 @@ Field choose_candidates(const FitOptions& options, const Samples& train, bool se
   Field field;
   Design untuned{.family = Family::kElm};
   if (model == "auto") {
-    field.candidates = auto_candidates(options, features, serial);
+    field.candidates = auto_candidates(options, map, serial);
     field.mixing = Mixing::kAverage;
     field.may_repeat = true;
   } else {

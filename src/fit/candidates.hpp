@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "data/features.hpp"
 #include "models/blend.hpp"
 #include "models/learner.hpp"
 #include "skerry/fit_options.hpp"
@@ -32,6 +33,7 @@ struct Field {
 };
 
 // What the options ask to try. Refuses options that the model has no use for.
-Field choose_candidates(const FitOptions& options, const Samples& train, bool serial);
+Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
+                        bool serial);
 
 }  // namespace skerry

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "data/statistics.hpp"
+#include "fit/calendar.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
 
@@ -40,10 +41,18 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
     refuse("{} is missing; it names the column to predict, one of {}", option_name("target"),
            join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
   }
-  const Question question{*options.target, column_names(options.inputs, train.header),
-                          column_names(options.ignore, train.header), options.lags.value_or(0),
-                          !options.screened};
-  return make_dataset(std::move(tables.train), std::move(tables.test), question);
+  const Question question{.target = *options.target,
+                          .inputs = column_names(options.inputs, train.header),
+                          .ignored = column_names(options.ignore, train.header),
+                          .lags = options.lags.value_or(0),
+                          .as_is = !options.screened,
+                          .delay = options.delay.value_or(0),
+                          .time = options.time,
+                          .dates = date_order_named(options.dates),
+                          .numbers_only = !options.read_as_logs};
+  Dataset data = make_dataset(std::move(tables.train), std::move(tables.test), question);
+  add_helpful_calendar(data);
+  return data;
 }
 
 std::string checksum(const Dataset& data) {
@@ -59,11 +68,13 @@ Contest plan_validation(Dataset data, const FitOptions& options) {
   Contest contest;
   contest.data = std::move(data);
   const Samples& train = contest.data.train;
-  contest.split = options.ordered || contest.data.lags > 0 ? Split::kForward
-                  : neighbours_share_errors(train)         ? split_for_serial(train)
-                                                           : Split::kShuffled;
+  const FeatureMap& map = contest.data.map;
+  const bool is_log = options.ordered || map.time || map.lags + map.delay > 0;
+  contest.split = is_log                           ? Split::kForward
+                  : neighbours_share_errors(train) ? split_for_serial(train)
+                                                   : Split::kShuffled;
   contest.folds = make_folds(train, contest.split, *options.search.seed);
-  contest.field = choose_candidates(options, train, contest.split != Split::kShuffled);
+  contest.field = choose_candidates(options, train, map, contest.split != Split::kShuffled);
   return contest;
 }
 

@@ -15,6 +15,7 @@ std::optional<Fit> run_fit(Session& session, Job& job, FitOptions options,
   options.search.seed = options.search.seed.value_or(1);
   // A stored fit goes on as it began, even one from before there was any screening.
   options.screened = stored ? stored->screened : !options.as_is;
+  options.read_as_logs = !stored || stored->read_as_logs;
 
   Dataset data;
   if (session.is_root())

@@ -2,15 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "data/statistics.hpp"
+#include "fit/adapting.hpp"
+#include "models/effects.hpp"
 #include "skerry/core/archive.hpp"
 
 namespace skerry {
 namespace {
 
 constexpr Index kCasesForImportance = 256;
+constexpr Index kCasesForIntervals = 5000;
+constexpr Index kFeaturesForIntervals = 16;
+
+bool rarely_repeats(std::span<const double> y) {
+  Index repeats = 0;
+  for (std::size_t s = 1; s < y.size(); ++s) repeats += static_cast<Index>(y[s] == y[s - 1]);
+  return 50 * repeats < std::ssize(y);
+}
 
 // A candidate or a baseline, as trained on all the rows.
 struct Entrant {
@@ -32,7 +41,8 @@ class Judge {
     const std::vector<Index> order =
         ascending_order(std::vector<double>(held_out.begin(), held_out.end()));
     fold_of_ = pick(fold_of_, order);
-    validation_ = data_.train.pick(pick(held_out, order));
+    held_out_ = pick(held_out, order);
+    validation_ = data_.train.pick(held_out_);
 
     for (Index c = 0; c < std::ssize(contest.field.candidates); ++c) {
       std::vector<double> by_fold;
@@ -48,23 +58,27 @@ class Judge {
       entrants_.push_back({name, name == "untuned", std::move(last.terms)});
     }
     eligible_ = indices(contest.field.eligible);
-    if (data_.lags > 0) enter_previous_value();
+    if (data_.map.lags > 0) enter_previous_value();
   }
 
   Fit verdict() {
     const std::vector<double> weights = weights_from([](Index) { return true; });
-    std::array<Blend, 3> blends{blend(opinions_[kTrainRows], weights), blend_unseen(),
-                                blend(opinions_[kTestRows], weights)};
     Fit fit{model(weights), {}};
-    fit.model.margin = Margin::covering(with_further_drift(blends[kValidationRows]), validation_.y);
-
+    Model& model = fit.model;
     FitReport& report = fit.report;
-    for (const RowSet set : kSets) {
-      report.sets[set] = rows_of(samples(set), fit.model.with_margins(std::move(blends[set])));
-    }
+    const Matrix some = data_.train.thinned(kCasesForImportance).x;
+    report.importance = importance_of_sources(model, some);
+    const std::vector<double> shares = importance_of_features(model.map, report.importance);
+
+    const std::array<Predictions, 3> predicted = predict_with_margins(weights, shares, model);
+    for (const RowSet set : kSets) report.sets[set] = rows_of(set, predicted[set]);
+    report.effects = main_effects(model, some, report.importance);
     report.contenders = contenders(report, weights);
-    report.importance = importance(fit.model);
     record_tuning(report);
+
+    model.prepare_to_adapt(some, shares);
+    model.adaptation.skips_repeats = data_.held || rarely_repeats(data_.train.y);
+    if (contest_.split == Split::kForward) adapt(predicted, fit);
     return fit;
   }
 
@@ -81,7 +95,7 @@ class Judge {
   void enter_previous_value() {
     if (contest_.field.may_repeat) eligible_.push_back(std::ssize(entrants_));
     entrants_.push_back(
-        {"previous value", true, {repeat_of(data_.train.x, std::ssize(data_.inputs))}});
+        {"previous value", true, {repeat_of(data_.train.x, data_.map.previous_value())}});
     for (const RowSet set : kSets) {
       opinions_[set].push_back(predict(entrants_.back().terms, samples(set).x));
     }
@@ -121,34 +135,12 @@ class Judge {
     return result;
   }
 
-  // A fold is predicted straight after its training rows, but the model will serve for longer, and
-  // is centred on a longer past. Drift, be it steady or a random walk, then errs about twice as
-  // far. So each fold's mean error counts twice, as far as it exceeds chance.
-  Blend with_further_drift(Blend held_out) const {
-    if (contest_.split != Split::kForward || data_.lags > 0) return held_out;
-    Index first = 0;
-    for (const Fold& fold : contest_.folds) {
-      const auto values = std::span(held_out.values).subspan(first, fold.held_out.size());
-      std::vector<double> errors(values.size());
-      std::transform(values.begin(), values.end(), &validation_.y[first], errors.begin(),
-                     std::minus());
-      const double bias = mean(errors);
-      const double chance = deviation(errors) / std::sqrt(errors.size());
-      const double drift = std::abs(bias) > chance ? bias - chance * chance / bias : 0.0;
-      for (double& value : values) value += drift;
-      first += std::ssize(values);
-    }
-    return held_out;
-  }
-
   Model model(const std::vector<double>& weights) {
     Model model;
-    model.target = data_.target;
-    model.inputs = data_.inputs;
-    model.table_order = data_.table_order;
-    model.lags = data_.lags;
-    model.history = data_.history;
+    model.map = data_.map;
+    model.imputer = data_.imputer;
     model.survey(data_.train.x);
+    if (std::ranges::min(data_.train.y) >= 0.0) model.floor = 0.0;
     for (Index c = 0; c < std::ssize(weights); ++c) {
       if (weights[c] == 0.0) continue;
       model.members.push_back({entrants_[c].name, weights[c], std::move(entrants_[c].terms)});
@@ -156,11 +148,74 @@ class Judge {
     return model;
   }
 
-  static PredictedRows rows_of(const Samples& samples, const Predictions& predictions) {
-    PredictedRows rows{samples.numbers, samples.y, predictions.values, {}, {}};
-    for (Index s = 0; s < samples.size(); ++s) {
-      rows.lower.push_back(predictions.values[s] - predictions.margins[s]);
-      rows.upper.push_back(predictions.values[s] + predictions.margins[s]);
+  // For each case; 0 if it has no gaps.
+  static std::vector<double> gap_variances(const Model& model, const CaseDetails& details) {
+    std::vector<double> all(details.places.size());
+    const std::vector<double> own = model.gap_variances(details.with_gaps);
+    for (std::size_t g = 0; g < own.size(); ++g) all[details.gap_cases[g]] = own[g];
+    return all;
+  }
+
+  Margin calibrate(const Blend& unseen, const std::vector<double>& variances,
+                   const std::vector<double>& shares) const {
+    const std::vector<Index> cases = evenly_spaced(validation_.size(), kCasesForIntervals);
+    const Samples some = validation_.pick(cases);
+    const Blend predicted{pick(unseen.values, cases), pick(unseen.spreads, cases)};
+    Calibration held_out{some.x, some.y, predicted, pick(variances, cases), ascending_order(shares),
+                         {}};
+    std::ranges::reverse(held_out.features);
+    held_out.features.resize(std::min(std::ssize(shares), kFeaturesForIntervals));
+    if (contest_.split == Split::kForward && data_.map.lags == 0) {
+      held_out.drifting_folds.resize(contest_.folds.size());
+      for (const Index s : cases) ++held_out.drifting_folds[fold_of_[s]];
+    }
+    return Margin::covering(held_out);
+  }
+
+  // Gives the model its margin first.
+  std::array<Predictions, 3> predict_with_margins(const std::vector<double>& weights,
+                                                  const std::vector<double>& shares,
+                                                  Model& model) const {
+    std::array<Blend, 3> blends{blend(opinions_[kTrainRows], weights), blend_unseen(),
+                                blend(opinions_[kTestRows], weights)};
+    std::array<std::vector<double>, 3> variances;
+    variances[kTrainRows] = gap_variances(model, data_.train_details);
+    variances[kValidationRows] = pick(variances[kTrainRows], held_out_);
+    variances[kTestRows] = gap_variances(model, data_.test_details);
+    for (double& value : blends[kValidationRows].values) value = std::max(value, model.floor);
+    model.margin = calibrate(blends[kValidationRows], variances[kValidationRows], shares);
+
+    std::array<Predictions, 3> predicted;
+    for (const RowSet set : kSets) {
+      predicted[set] = model.with_margins(samples(set).x, std::move(blends[set]));
+      predicted[set].widen(indices(samples(set).size()), variances[set]);
+    }
+    return predicted;
+  }
+
+  void adapt(const std::array<Predictions, 3>& frozen, Fit& fit) const {
+    const FrozenRun validation{validation_, pick(data_.train_details.places, held_out_),
+                               frozen[kValidationRows], fold_of_};
+    fit.report.adapted[kValidationRows] =
+        rows_of(kValidationRows, learn_to_adapt(fit.model, validation));
+    const FrozenRun test{data_.test, data_.test_details.places, frozen[kTestRows]};
+    fit.report.adapted[kTestRows] = rows_of(kTestRows, adapt_along(fit.model, test));
+  }
+
+  // The predictions are those of the set's last cases.
+  PredictedRows rows_of(RowSet set, const Predictions& predictions) const {
+    const Samples& all = samples(set);
+    const CaseDetails& details = set == kTestRows ? data_.test_details : data_.train_details;
+    const Index first = all.size() - std::ssize(predictions.values);
+    PredictedRows rows;
+    rows.predicted = predictions.values;
+    for (Index s = first; s < all.size(); ++s) {
+      rows.rows.push_back(all.numbers[s]);
+      rows.measured.push_back(all.y[s]);
+      rows.lower.push_back(predictions.lower(s - first));
+      rows.upper.push_back(predictions.upper(s - first));
+      if (!data_.map.time) continue;
+      rows.times.push_back(details.times[set == kValidationRows ? held_out_[s] : s]);
     }
     return rows;
   }
@@ -193,19 +248,6 @@ class Judge {
     return all;
   }
 
-  std::vector<Importance> importance(const Model& model) const {
-    const std::vector<double> moves =
-        sensitivities(model, data_.train.thinned(kCasesForImportance).x);
-    const double total = std::accumulate(moves.begin(), moves.end(), 0.0);
-    std::vector<Importance> all;
-    for (Index column = data_.lags > 0 ? 0 : 1; column < std::ssize(moves); ++column) {
-      all.push_back({column == 0 ? data_.target : data_.inputs[column - 1],
-                     total > 0.0 ? moves[column] / total : 0.0});
-    }
-    std::ranges::stable_sort(all, std::greater(), &Importance::share);
-    return all;
-  }
-
   void record_tuning(FitReport& report) {
     for (Index c = 0; c < std::ssize(contest_.field.candidates); ++c) {
       for (Index turn = 0; turn < contest_.turns(); ++turn) {
@@ -221,7 +263,8 @@ class Judge {
   const Contest& contest_;
   const Dataset& data_;
   std::vector<Trial> trials_;
-  Samples validation_;          // the cases that some fold held out
+  std::vector<Index> held_out_;  // the training cases that some fold held out
+  Samples validation_;
   std::vector<Index> fold_of_;  // each of those
   std::vector<Entrant> entrants_;
   std::vector<Index> eligible_;  // those that may enter the model

@@ -4,14 +4,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "data/statistics.hpp"
 #include "numerics/dense.hpp"
 
 namespace skerry {
 namespace {
 
 constexpr double kLeastWeight = 0.02;  // below this a candidate is not worth storing
-constexpr double kCoverage = 0.9;
 
 // The sums of products of the candidates' errors.
 Matrix error_products(const Opinions& opinions, std::span<const double> y,
@@ -83,25 +81,6 @@ Blend blend(const Opinions& opinions, std::span<const double> weights) {
     result.spreads[s] = std::sqrt(variance);
   }
   return result;
-}
-
-Margin Margin::covering(const Blend& held_out, std::span<const double> y) {
-  const Index count = std::ssize(y);
-  // The rank that covers a new case at the promised rate, as a share of those at hand.
-  const double share = std::min(1.0, (std::ceil(kCoverage * (count + 1)) - 1.0) / (count - 1));
-  const double usual_spread = mean(held_out.spreads);
-  Margin best{kInfinity, 0.0};
-  for (const double reliance : {0.0, 0.25, 0.5, 0.75}) {
-    if (reliance > 0.0 && usual_spread == 0.0) break;
-    const Margin shape{1.0 - reliance, reliance > 0.0 ? reliance / usual_spread : 0.0};
-    std::vector<double> ratios(count);
-    for (Index s = 0; s < count; ++s) {
-      ratios[s] = std::abs(held_out.values[s] - y[s]) / shape.at(held_out.spreads[s]);
-    }
-    const double size = quantile(ratios, share);
-    if (size < best.at(usual_spread)) best = {size * shape.base, size * shape.gain};
-  }
-  return best;
 }
 
 }  // namespace skerry

@@ -25,15 +25,4 @@ struct Blend {
 // Candidates of weight 0 are passed over, and need no opinions.
 Blend blend(const Opinions& opinions, std::span<const double> weights);
 
-// Half the width of a 90% interval. It grows where the candidates disagree.
-struct Margin {
-  double base = 0.0;
-  double gain = 0.0;
-
-  double at(double spread) const { return base + gain * spread; }
-
-  // The narrowest that covers these held-out cases (split conformal prediction).
-  static Margin covering(const Blend& held_out, std::span<const double> y);
-};
-
 }  // namespace skerry

@@ -40,6 +40,7 @@ struct PredictedRows {
   std::vector<double> predicted;
   std::vector<double> lower;
   std::vector<double> upper;
+  std::vector<double> times;  // as the model's time column has them; empty if there is none
 
   // The share of the measured values within their intervals.
   double coverage() const;
@@ -65,6 +66,14 @@ struct Importance {
   double share;
 };
 
+// A point on the curve of an input's effect.
+struct EffectPoint {
+  std::string input;
+  double value;       // a reading; or the place of a word or a weekday, an hour, a day of the year
+  std::string label;  // the word or weekday
+  double predicted;
+};
+
 // How a fit went.
 struct FitReport {
   std::string study;  // the resolved settings, as TOML
@@ -80,7 +89,10 @@ struct FitReport {
   std::array<PredictedRows, 3> sets;   // by RowSet; the test rows may be none
   std::vector<Contender> contenders;   // the model first
   std::vector<Importance> importance;  // greatest first
+  std::vector<EffectPoint> effects;
   std::vector<TuningRow> tuning;
+  // For a log, what `predict --adapt` says of the validation and test rows.
+  std::array<PredictedRows, 3> adapted;
 };
 
 }  // namespace skerry

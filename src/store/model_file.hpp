@@ -14,4 +14,8 @@ bool is_model_file(const Path& path);
 Model read_model(const Path& path);
 FitReport read_fit_report(const Path& path);
 
+// What a Predictor remembers. Reading refuses the state of another model.
+void write_state(const Path& path, const Model& model, std::string_view state);
+Bytes read_state(const Path& path, const Model& model);
+
 }  // namespace skerry

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "data/lags.hpp"
 #include "problems/set_points.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
@@ -34,7 +33,7 @@ class Plant {
       require(text, option_origin("require"));
     }
     for (std::size_t k = 0; k < paths_.size(); ++k) {
-      const std::string& target = search.sensors[k].model.target;
+      const std::string& target = search.sensors[k].model.map.target;
       if (!names.find(target)) continue;
       refuse(
           "{} predicts {}, which another of the models takes as an input; fit that one again "
@@ -81,14 +80,22 @@ class Plant {
     paths_.push_back(path);
     Sensor sensor{read_model(path), {}};
     const Model& model = sensor.model;
-    const auto features = Window::feature_names(model.target, model.inputs, model.lags);
-    const Index present = std::ssize(model.inputs);
+    const FeatureMap& map = model.map;
+    const std::vector<double> usual = model.usual_features();
     sensor.variables.assign(model.features(), -1);
-    for (const Index j : Window::feature_order(model.table_order, model.lags)) {
-      const double latest = j < present ? kNaN : model.history[j - present];
-      const Input input{model.least[j], model.greatest[j],
-                        std::isnan(latest) ? model.median[j] : latest, j >= present};
-      sensor.variables[j] = add_input(features[j], input, sensor.variables);
+    std::vector<Index> variable_of(map.inputs.size(), -1);
+    for (const Index j : map.listed_order()) {
+      Feature feature = map.features[j];
+      // Without lags, a setting is kept for long enough to act at all its delays.
+      if (map.lags == 0) feature.lag = 0;
+      const bool settable = feature.kind == Feature::Kind::kReading && feature.lag == 0;
+      if (settable && variable_of[feature.input] >= 0) {
+        sensor.variables[j] = variable_of[feature.input];
+        continue;
+      }
+      const Input input{model.least[j], model.greatest[j], usual[j], !settable};
+      sensor.variables[j] = add_input(map.name_of(feature), input, sensor.variables);
+      if (settable) variable_of[feature.input] = sensor.variables[j];
     }
     search.sensors.push_back(std::move(sensor));
     return place;
@@ -227,7 +234,7 @@ std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRe
     for (const Sensor& sensor : plant.search.sensors) {
       const Matrix x = sensor.features_of(*Point(run.x));
       const Predictions said = sensor.model.predict(x);
-      readings.push_back({sensor.model.target, said.values[0], said.margins[0],
+      readings.push_back({sensor.model.map.target, said.values[0], said.margins[0],
                           SupportGauge(sensor.model.support).remoteness(x)[0]});
     }
   } catch (const InputError&) {

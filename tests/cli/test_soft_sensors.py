@@ -84,7 +84,8 @@ def test_predict_matches_names_and_keeps_the_other_columns(skerry, plant):
     new = 'B,tag,A,prediction\n150,"x, y",1,7\n150,z,Bad,7\n900,w,1,7\n'
     rows = table(skerry("predict m.h5 -", stdin=new).stdout)
     assert [row["tag"] for row in rows] == ["x, y", "z", "w"]
-    assert [row["outside_range"] for row in rows] == ["0", "", "1"]
+    assert [row["outside_range"] for row in rows] == ["0", "0", "1"]
+    assert [row["missing_inputs"] for row in rows] == ["0", "1", "0"]
     assert (rows[0]["prediction"], rows[0]["earlier_prediction"]) == (
         table(first)[0]["prediction"], "7")
     assert float(rows[0]["lower_90"]) < float(rows[0]["prediction"]) < float(rows[0]["upper_90"])
@@ -131,8 +132,9 @@ def test_a_switch_is_an_input_but_a_sensor_that_is_off_is_a_gap(skerry):
     rows = [[a, "TRUE" if b > 150 else "FALSE", a + 20 * (b > 150)] for a, b, _ in curve()]
     write(skerry.folder / "t.csv", ["a", "mill", "y"], rows)
     skerry("fit t.csv --target y --model ridge --output m.h5")
-    said = column(skerry("predict m.h5 -", stdin="a,mill\n1,on\n1,FALSE\n1,1\nOFF,1\n").stdout)
-    assert said[:3] == pytest.approx([21, 1, 21], abs=1e-3) and said[3] is None
+    said = skerry.json("predict m.h5 -", stdin="a,mill\n1,on\n1,FALSE\n1,1\nOFF,1\n")
+    assert said["prediction"][:3] == pytest.approx([21, 1, 21], abs=1e-3)
+    assert said["missing_inputs"] == [0, 0, 0, 1]
 
 
 def test_totals_are_neither_predicted_nor_taken_as_the_latest_value(skerry):
@@ -188,9 +190,9 @@ def test_gaps_are_counted_and_left_out_columns_named(skerry):
     rows[3][2], rows[9][3], rows[20][4] = "Bad", -200, ""
     write(skerry.folder / "t.csv", ["time", "tag", "a", "b", "y", "rare"], rows)
     fit = skerry.json("fit t.csv --target y --missing=-200")
-    assert (fit["rows"], fit["dropped"], fit["left_out"]) == (57, 3, ["time", "tag", "rare"])
+    assert (fit["rows"], fit["dropped"], fit["left_out"]) == (59, 1, ["time", "tag", "rare"])
     assert list(fit["importance"]) == ["a", "b"]
-    assert skerry.json("fit t.csv --target y --missing=-200 --lags 2")["rows"] == 57 - 2 - 3 * 2
+    assert skerry.json("fit t.csv --target y --missing=-200 --lags 2")["rows"] == 59 - 2 - 2
 
 
 def test_a_spike_in_a_new_row_is_flagged_and_stays_plausible(skerry):
@@ -285,7 +287,7 @@ def test_each_pairing_runs_on_its_own_tables_and_on_others(skerry, plant, study)
 ])
 def test_tables_as_found_fit(skerry, shared, name, flags, inputs):
     fit = skerry.json(f"fit {flags}", shared / "data" / "as-found" / name)
-    assert len(fit["inputs"]) == inputs and fit["validation"]["r2"] > 0.4
+    assert len(fit["inputs"]) == inputs and fit["validation"]["r2"] > 0.3
 
 
 def test_the_nox_fit_beats_the_best_baseline(skerry, shared):

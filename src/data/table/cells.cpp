@@ -31,8 +31,8 @@ constexpr auto kGapWords = std::to_array<std::string_view>(
 constexpr auto kMonths = std::to_array<std::string_view>(
     {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"});
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
+constexpr auto kWeekdays =
+    std::to_array<std::string_view>({"mon", "tue", "wed", "thu", "fri", "sat", "sun"});
 
 void replace_all(std::string& text, std::string_view old, char with) {
   for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at)) {
@@ -103,6 +103,14 @@ bool is_gap(std::string_view folded) {
          std::ranges::find(kGapWords, folded) != kGapWords.end();
 }
 
+// As in "Fri, 1 Mar 2024", or "D-1/3/90".
+std::string_view without_lead(std::string_view folded) {
+  const std::size_t letters = std::ranges::find_if_not(folded, is_lower) - folded.begin();
+  const bool weekday = std::ranges::count(kWeekdays, folded.substr(0, 3)) > 0;
+  if (!weekday && (letters != 1 || std::ranges::count(folded, '/') != 2)) return folded;
+  return folded.substr(std::min(folded.find_first_not_of(" ,.-", letters), folded.size()));
+}
+
 // Runs of digits with date or time marks between them, or with a month's name.
 bool is_date(std::string_view folded) {
   int numbers = 0;
@@ -113,9 +121,10 @@ bool is_date(std::string_view folded) {
       at = std::find_if_not(at, folded.end(), is_digit);
     } else if (is_lower(*at)) {
       const std::string_view word(at, std::find_if_not(at, folded.end(), is_lower));
-      const bool names_month = std::ranges::find(kMonths, word.substr(0, 3)) != kMonths.end();
-      if (!names_month && (numbers < 2 || word.size() > 4)) return false;  // T, Z, pm, CEST
-      month = month || names_month;
+      const bool remark = numbers >= 2 && word.size() <= 4;  // T, Z, pm, CEST
+      const bool ordinal = numbers == 1 && word.size() == 2 && is_digit(at[-1]);
+      if (!is_month(word) && !remark && !ordinal) return false;
+      month = month || is_month(word);
       at += std::ssize(word);
     } else {
       ++at;
@@ -151,9 +160,13 @@ Readings read_number(std::string_view cell) {
 }
 
 double read_switch(std::string_view cell) {
-  constexpr std::array kStates{"false", "true", "off", "on", "no", "yes"};
+  constexpr std::array kStates{"false", "true", "off", "on", "no", "yes", "n", "y"};
   const auto found = std::ranges::find(kStates, fold(cell));
   return found == kStates.end() ? kNaN : (found - kStates.begin()) % 2;
+}
+
+bool is_month(std::string_view folded) {
+  return std::ranges::count(kMonths, folded.substr(0, 3)) > 0;
 }
 
 CellKind classify(std::string_view cell) {
@@ -164,7 +177,7 @@ CellKind classify(std::string_view cell) {
   }
   const std::string folded = fold(cell);
   if (folded.empty()) return CellKind::kEmpty;
-  if (is_date(folded)) return CellKind::kDate;
+  if (is_date(without_lead(folded))) return CellKind::kDate;
   return is_gap(folded) ? CellKind::kGap : CellKind::kText;
 }
 

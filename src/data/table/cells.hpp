@@ -26,8 +26,13 @@ Readings read_number(std::string_view cell);
 // The quick case: a finite number with no grouping, written with this decimal mark; else NaN.
 double read_plain_number(std::string_view cell, char mark);
 
-// 1 for "TRUE", "on" or "yes", 0 for their opposites; else NaN.
+// 1 for "TRUE", "on", "yes" or "Y", 0 for their opposites; else NaN.
 double read_switch(std::string_view cell);
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
+// Whether a word starts as an English month does.
+bool is_month(std::string_view folded);
 
 // kGap is a word for no reading, such as "Bad" or "#N/A"; kDate includes times of day.
 enum class CellKind { kEmpty, kGap, kNumber, kDate, kText };

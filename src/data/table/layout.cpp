@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/text.hpp"
 #include "data/table/splitter.hpp"
@@ -217,6 +218,22 @@ void uncomment(SampleRow& row, char separator) {
   }
 }
 
+// R writes each row's name before its cells, and no name for that column. Unlike readings under a
+// header that lacks its last name, these are all different, and are words, quoted or counted.
+bool has_row_names(const Rows& rows, std::size_t header, const std::vector<std::string>& lines) {
+  std::set<std::string_view> names;
+  for (const SampleRow& row : std::span(rows).subspan(header + 1)) {
+    const std::string& name = row.cells[0];
+    const bool is_name = row.kinds[0] > CellKind::kNumber || lines[row.line - 1][0] == '"' ||
+                         name == std::to_string(names.size() + 1);
+    if (row.cells.size() != rows[header].cells.size() + 1 || !is_name) return false;
+    if (!names.insert(name).second) return false;
+  }
+  const auto is_full = [](const SampleRow& row) { return extent(row) == row.cells.size(); };
+  const auto full_rows = std::ranges::count_if(std::span(rows).subspan(header + 1), is_full);
+  return names.size() > 1 && 2 * full_rows > std::ssize(names);
+}
+
 struct Reading {
   Layout layout;
   Index merit = 0;
@@ -235,11 +252,20 @@ Reading read_as(const std::vector<std::string>& lines, char separator) {
   layout.width = shape.width();
   if (const auto header = find_header(rows, shape)) {
     layout.header = rows[*header];
-    layout.width = layout.header->cells.size();
     layout.lines_above = layout.header->line;
     for (const auto& cell : layout.header->cells) {
       layout.lines_above += std::ranges::count(cell, '\n');
     }
+    if (has_row_names(rows, *header, lines)) {
+      layout.header->cells.insert(layout.header->cells.begin(), "");
+      layout.header->kinds.insert(layout.header->kinds.begin(), CellKind::kEmpty);
+      layout.typed_header = separator;
+      layout.notes.emplace_back("the header is one cell short, so column 1 is taken as row names");
+    }
+    for (Index line = layout.header->line; line <= layout.lines_above; ++line) {
+      layout.typed_header += lines[line - 1];
+    }
+    layout.width = layout.header->cells.size();
     body += *header + 1;
     for (; body != rows.end() && shape.holds_units(*body); ++body) {
       layout.notes.push_back(fmt::format("line {} is taken as units", body->line));
@@ -290,6 +316,16 @@ Layout find_layout(const std::vector<std::string>& lines) {
     if (reading.merit > best.merit || best.merit == 0) best = std::move(reading);
   }
   return std::move(best.layout);
+}
+
+std::string_view LabviewFilter::operator()(std::string_view line) {
+  if (place_ == Place::kStart) {
+    place_ = line.starts_with("LabVIEW Measurement") ? Place::kFirstBlock : Place::kOtherFile;
+  }
+  if (place_ == Place::kRows && line.starts_with("Channels")) place_ = Place::kLaterBlock;
+  if (place_ == Place::kOtherFile || place_ == Place::kRows) return line;
+  if (!line.starts_with("X_Value")) return "\n";
+  return std::exchange(place_, Place::kRows) == Place::kFirstBlock ? line : "\n";
 }
 
 bool is_filler(std::span<const std::string_view> cells) {

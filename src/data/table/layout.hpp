@@ -21,6 +21,7 @@ struct Layout {
   char separator = ',';
   std::size_t width = 0;
   std::optional<SampleRow> header;
+  std::string typed_header;     // its lines, if it has one cell for every column
   std::vector<SampleRow> body;  // the rows of data among those lines
   Index lines_above = 0;        // the lines before the first of them
   std::vector<std::string> notes;
@@ -30,6 +31,18 @@ struct Layout {
 };
 
 Layout find_layout(const std::vector<std::string>& lines);
+
+// LabVIEW writes a block of details above each segment of its rows, and the columns' names in the
+// block's last line.
+class LabviewFilter {
+ public:
+  // Each line in turn: itself, or an empty one if it is part of a block.
+  std::string_view operator()(std::string_view line);
+
+ private:
+  enum class Place { kStart, kOtherFile, kFirstBlock, kRows, kLaterBlock };
+  Place place_ = Place::kStart;
+};
 
 inline bool is_comment(std::string_view first_cell) {
   return first_cell == "#" || first_cell.starts_with("# ");

@@ -1,6 +1,7 @@
 #include "data/table/lines.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
@@ -74,6 +75,7 @@ std::optional<std::string_view> LineSource::next() {
     if (searched > kLongestRow) {
       refuse("{}:{}: the line is longer than {} MB", name_, lines_ + 1, kLongestRow >> 20);
     }
+    if (before_waiting && !await_bytes(0.0)) before_waiting();
     if (!read_block()) {
       if (text_.empty()) return std::nullopt;
       text_ += '\n';
@@ -88,6 +90,20 @@ std::optional<std::string_view> LineSource::next() {
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   }
   return line;
+}
+
+bool LineSource::has_line() {
+  while (!ended_ && text_.find('\n', position_) == std::string::npos &&
+         text_.size() - position_ <= kLongestRow) {
+    if (!await_bytes(0.0)) return false;
+    read_block();
+  }
+  return true;
+}
+
+bool LineSource::await_bytes(double seconds) const {
+  pollfd request{file_, POLLIN, 0};
+  return ended_ || poll(&request, 1, static_cast<int>(1000 * seconds)) > 0;
 }
 
 bool LineSource::read_block() {

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,12 @@ class LineSource {
   const std::string& name() const { return name_; }
   // The next line with a "\n" at its end, valid until the next call.
   std::optional<std::string_view> next();
+  // Whether next() would return without waiting for a pipe's writer.
+  bool has_line();
+  // Whether bytes, or the end, have come within this time.
+  bool await_bytes(double seconds) const;
+
+  std::function<void()> before_waiting;
 
  private:
   bool read_block();

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "data/table/decimals.hpp"
+#include "data/table/gap_marks.hpp"
 #include "data/table/layout.hpp"
 #include "data/table/lines.hpp"
 #include "data/table/splitter.hpp"
@@ -24,18 +25,7 @@ constexpr std::size_t kSampleBytes = std::size_t{1} << 18;
 constexpr std::size_t kLongestFoot = 20;  // lines
 constexpr Index kMostScenarios = 10;      // so few rows may well end with one named "max"
 
-// The first lines: fewer if they are long.
-std::deque<std::string> read_sample(LineSource& source) {
-  std::deque<std::string> lines;
-  std::size_t bytes = 0;
-  while (lines.size() < (bytes < kSampleBytes ? kSampleLines : kFewestSampleLines) &&
-         bytes < 2 * kLongestRow) {
-    const auto line = source.next();
-    if (!line) break;
-    bytes += lines.emplace_back(*line).size();
-  }
-  return lines;
-}
+bool is_csv_separator(char letter) { return letter == ',' || letter == ';' || letter == '\t'; }
 
 TableHeader name_columns(const Layout& layout, const std::string& source) {
   if (layout.width > kMostColumns) refuse("{}: more than {} columns", source, kMostColumns);
@@ -56,47 +46,76 @@ TableHeader name_columns(const Layout& layout, const std::string& source) {
   return header;
 }
 
-std::vector<double> read_sentinels(const std::vector<std::string>& words) {
-  std::vector<double> values;
-  for (const std::string& word : words) {
-    const Readings readings = read_number(word);
-    if (!readings.any()) continue;
-    values.push_back(std::isnan(readings.point) ? readings.comma : readings.point);
-  }
-  return values;
+bool starts_table(const std::deque<std::string>& lines, const std::vector<std::string>& columns) {
+  const Layout layout = find_layout({lines.begin(), lines.end()});
+  const TableHeader header = name_columns(layout, "");
+  const auto is_there = [&](const std::string& name) { return header.find(name).has_value(); };
+  // Several rows under a header that lacks a column will not get it by waiting.
+  return (layout.width > 0 && std::ranges::all_of(columns, is_there)) ||
+         (layout.width > 2 && layout.body.size() > 2);
 }
 
 }  // namespace
 
 struct TableReader::State {
-  State(const std::string& path, const TableOptions& options)
+  State(const std::string& path, const TableOptions& options, std::optional<LiveInput> input)
       : source(path, options.encoding),
-        ahead(read_sample(source)),
+        live(std::move(input)),
+        ahead(read_sample()),
         layout(find_layout({ahead.begin(), ahead.end()})),
         header(name_columns(layout, source.name())),
         decimals(layout, header, options.decimal),
-        sentinels(read_sentinels(options.missing)),
+        gap_marks(options.missing, header),
         splitter(layout.separator),
         lines_read(layout.lines_above),
         summaries(layout) {
     ahead.erase(ahead.begin(), ahead.begin() + std::min(lines_read, std::ssize(ahead)));
     if (layout.header) header_cells = layout.header->cells;
     layout.body = {};
+    if (live) source.before_waiting = live->before_waiting;
+  }
+
+  std::optional<std::string_view> read_line() {
+    const auto text = source.next();
+    return text ? std::optional(labview(*text)) : text;
+  }
+
+  bool would_wait() { return live && !source.has_line(); }
+
+  // The first lines: fewer if they are long.
+  std::deque<std::string> read_sample() {
+    std::deque<std::string> lines;
+    std::size_t bytes = 0;
+    while (lines.size() < (bytes < kSampleBytes ? kSampleLines : kFewestSampleLines) &&
+           bytes < 2 * kLongestRow) {
+      if (would_wait() && starts_table(lines, live->columns)) break;
+      const auto text = read_line();
+      if (!text) break;
+      bytes += lines.emplace_back(*text).size();
+    }
+    return lines;
   }
 
   std::optional<std::string_view> next_line() {
     ++lines_read;
-    if (ahead.empty()) return source.next();
+    if (ahead.empty()) return read_line();
     taken = std::move(ahead.front());
     ahead.pop_front();
     return taken;
+  }
+
+  // Without its line end, if it can stand for the cells in a copy of the table.
+  std::string_view as_typed(std::string_view text) const {
+    if (!is_csv_separator(layout.separator) || text.empty()) return {};
+    return text.substr(0, text.size() - 1);
   }
 
   bool only_summaries_follow() {
     Splitter scout(layout.separator);
     for (std::size_t k = 0; k < kLongestFoot; ++k) {
       if (k == ahead.size()) {
-        const auto text = source.next();
+        if (would_wait()) return false;
+        const auto text = read_line();
         if (!text) return true;
         ahead.emplace_back(*text);
       }
@@ -125,13 +144,13 @@ struct TableReader::State {
 
   bool split_row() {
     line = lines_read + 1;
-    std::size_t bytes = 0;
+    typed.clear();
     while (const auto text = next_line()) {
+      typed += *text;
       if (splitter.feed(*text)) return true;
-      bytes += text->size();
-      if (bytes > kLongestRow) break;
+      if (typed.size() > kLongestRow) break;
     }
-    if (bytes > 0) refuse_open_quote();
+    if (!typed.empty()) refuse_open_quote();
     return false;
   }
 
@@ -154,7 +173,10 @@ struct TableReader::State {
   bool fit_row() {
     auto& cells = splitter.cells();
     if (is_comment(cells[0])) return false;
-    while (cells.size() > layout.width && cells.back().empty()) cells.pop_back();
+    for (; cells.size() > layout.width && cells.back().empty(); cells.pop_back()) {
+      typed.resize(std::min(typed.rfind(layout.separator), typed.size()));
+      typed += '\n';
+    }
     if (cells.size() == layout.width) return true;
 
     const auto is_number = [](std::string_view cell) { return read_number(cell).any(); };
@@ -163,6 +185,7 @@ struct TableReader::State {
       if (numbers == 0) return false;
       if (cells.size() > layout.width || !at_last_line()) refuse_width();
     }
+    typed.insert(typed.size() - 1, layout.width - cells.size(), layout.separator);
     cells.resize(layout.width);
     return true;
   }
@@ -187,13 +210,16 @@ struct TableReader::State {
   }
 
   LineSource source;
+  std::optional<LiveInput> live;
+  LabviewFilter labview;
   std::deque<std::string> ahead;  // lines that have been read but not yet taken
   std::string taken;
+  std::string typed;  // the row's lines
   Layout layout;
   TableHeader header;
   std::vector<std::string> header_cells;
   Decimals decimals;
-  std::vector<double> sentinels;
+  GapMarks gap_marks;
   Splitter splitter;
   Index lines_read;
   Index line = 0;
@@ -203,8 +229,9 @@ struct TableReader::State {
   bool summary = false;
 };
 
-TableReader::TableReader(const std::string& path, const TableOptions& options)
-    : state_(std::make_unique<State>(path, options)) {
+TableReader::TableReader(const std::string& path, const TableOptions& options,
+                         std::optional<LiveInput> live)
+    : state_(std::make_unique<State>(path, options, std::move(live))) {
   if (state_->layout.width > 0) return;
   state_->split_row();  // an open quote is the other way to have no rows
   refuse("{}: the file holds no table", header().source);
@@ -216,14 +243,18 @@ const TableHeader& TableReader::header() const { return state_->header; }
 
 const std::vector<std::string>& TableReader::header_cells() const { return state_->header_cells; }
 
+std::string_view TableReader::typed_header() const {
+  return state_->as_typed(state_->layout.typed_header);
+}
+
+std::string_view TableReader::typed_row() const { return state_->as_typed(state_->typed); }
+
 const std::vector<std::string>& TableReader::notes() const { return state_->layout.notes; }
 
 CsvStyle TableReader::style() const {
   const char separator = state_->layout.separator;
   const bool comma = state_->decimals.mark() == ',';
-  if (separator == ',' || separator == ';' || separator == '\t') {
-    return {separator, comma ? ',' : '.'};
-  }
+  if (is_csv_separator(separator)) return {separator, comma ? ',' : '.'};
   return comma ? CsvStyle{';', ','} : CsvStyle{};
 }
 
@@ -239,18 +270,36 @@ bool TableReader::next() {
   return false;
 }
 
+bool TableReader::await_input(double seconds) const { return state_->source.await_bytes(seconds); }
+
 Index TableReader::line() const { return state_->line; }
 
 std::span<const std::string_view> TableReader::cells() const { return state_->splitter.cells(); }
 
 bool TableReader::is_summary() const { return state_->summary; }
 
-double TableReader::switch_state(Index column) const { return read_switch(cells()[column]); }
+std::string_view TableReader::text(Index column) const {
+  const std::string_view cell = cells()[column];
+  return state_->gap_marks.has(column, cell) ? "" : cell;
+}
+
+void TableReader::append_row(Table& table, std::span<const Index> columns, Index numeric) {
+  for (Index i = 0; i < std::ssize(columns); ++i) {
+    double value = kNaN;
+    try {
+      value = number(columns[i]);
+    } catch (const InputError&) {
+      if (i < numeric) throw;
+    }
+    table.columns[columns[i]].add(value, std::isnan(value) ? text(columns[i]) : "");
+  }
+  table.lines.push_back(line());
+}
 
 double TableReader::number(Index column) {
   State& state = *state_;
   const double value = state.decimals.read(column, state.splitter.cells()[column], state.line);
-  return std::ranges::find(state.sentinels, value) == state.sentinels.end() ? value : kNaN;
+  return state.gap_marks.has(column, value) ? kNaN : value;
 }
 
 }  // namespace skerry

@@ -27,6 +27,8 @@ Dataset dataset_of(const std::string& bytes,
   return make_dataset(table_of(bytes), {}, question);
 }
 
+Index gaps_in(const Dataset& dataset) { return std::ssize(dataset.train_details.gap_cases); }
+
 bool mentions(const Dataset& dataset, std::string_view text) {
   return join(dataset.notes, "\n").find(text) != std::string::npos;
 }
@@ -36,15 +38,15 @@ std::function<std::string(int)> once(const std::string& cell, int offset = 0) {
 }
 
 TEST(Screening, ACodeIsAGapOnlyFarFromTheReadings) {
-  EXPECT_EQ(dataset_of(log_with("b", once("-9999"))).dropped, 1);
-  EXPECT_EQ(dataset_of(log_with("b", once("-999"))).dropped, 1);
-  EXPECT_EQ(dataset_of(log_with("b", once("99999"))).dropped, 1);
-  EXPECT_EQ(dataset_of(log_with("b", once("999"))).dropped, 0);
-  EXPECT_EQ(dataset_of(log_with("b", once("-999", -500))).dropped, 0);
-  EXPECT_EQ(dataset_of(log_with("b", once("-9999")), {"y", {}, {}, 0, true}).dropped, 0);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("-9999")))), 1);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("-999")))), 1);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("99999")))), 1);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("999")))), 0);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("-999", -500)))), 0);
+  EXPECT_EQ(gaps_in(dataset_of(log_with("b", once("-9999")), {"y", {}, {}, 0, true})), 0);
 
   const Dataset wild = dataset_of(log_with("b", once("-8000")));
-  EXPECT_EQ(wild.dropped, 0);
+  EXPECT_EQ(gaps_in(wild), 0);
   EXPECT_TRUE(mentions(wild, "-8000 on line 7"));
 }
 
@@ -75,10 +77,11 @@ TEST(Screening, CountersAndEarlierPredictionsAreNoInputs) {
   EXPECT_EQ(dataset_of(log_with("NO", once("3"))).left_out, Names{});
   EXPECT_EQ(dataset_of(log_with("dose", counted)).left_out, Names{});
   EXPECT_TRUE(mentions(dataset_of(log_with("year", counted), {"y", {}, {}, 2}), "counts time"));
-  EXPECT_EQ(dataset_of("," + log_with("b", counted).substr(2), {"a", {}, {}}).inputs, Names{"b"});
+  EXPECT_EQ(dataset_of("," + log_with("b", counted).substr(2), {"a", {}, {}}).map.inputs,
+            Names{"b"});
   EXPECT_EQ(dataset_of(log_with("prediction,lower_90,upper_90,outside_range",
                                 [](int) { return "2,1,3,0"; }))
-                .inputs,
+                .map.inputs,
             Names{"a"});
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "data/lags.hpp"
 #include "data/scaling.hpp"
 
 namespace skerry {
@@ -45,19 +44,6 @@ TEST(Folds, GroupsGetBlocksAndLogsGoForward) {
   EXPECT_EQ(split_for_serial(counting(100, 5)), Split::kBlocks);
   EXPECT_EQ(split_for_serial(counting(100)), Split::kForward);
   EXPECT_EQ(make_folds(counting(10), Split::kBlocks, 1)[1].held_out, (std::vector<Index>{2, 3}));
-}
-
-TEST(Window, LagsNeverBridgeAGap) {
-  Window window(1, 2);
-  std::vector<bool> complete;
-  for (const double target : {1.0, 2.0, 3.0, kNaN, 5.0, 6.0, 7.0}) {
-    window.push(std::array{target, 10.0});
-    complete.push_back(window.complete());
-  }
-  EXPECT_EQ(complete, (std::vector{false, false, true, true, false, false, true}));
-  EXPECT_TRUE(std::ranges::equal(window.features(), std::array{10.0, 6.0, 10.0, 5.0, 10.0}));
-  EXPECT_EQ(Window::feature_names("y", {"u"}, 1),
-            (std::vector<std::string>{"u", "y[-1]", "u[-1]"}));
 }
 
 TEST(Scaling, TakesTheRangeToPlusMinusOneAndAConstantToZero) {

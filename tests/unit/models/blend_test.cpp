@@ -28,18 +28,6 @@ TEST(Weights, CancelOppositeErrorsAndDropAUselessCandidate) {
   EXPECT_EQ(weigh(opinions, y, cases, Mixing::kChoose, false), (std::vector{0.0, 1.0, 0.0}));
 }
 
-TEST(Margin, CoversNineInTenAndFollowsTheSpreadOnlyIfThatTells) {
-  Blend held_out{{}, std::vector(19, 0.0)};
-  for (int s = 1; s <= 19; ++s) held_out.values.push_back(s);
-  const std::vector y(19, 0.0);
-  EXPECT_EQ(Margin::covering(held_out, y).at(5.0), 18.0);  // the 0.9 (19 + 1)th smallest
-
-  held_out.spreads = held_out.values;
-  const Margin margin = Margin::covering(held_out, y);
-  EXPECT_DOUBLE_EQ(margin.at(18.0), 18.0);
-  EXPECT_LT(margin.at(1.0), 4.0);
-}
-
 TEST(Support, EndsWhereInputsStopMovingTogether) {
   Samples samples = testing::curved_samples(200, 2, 0.0);
   for (Index s = 0; s < 200; ++s) {

@@ -14,12 +14,15 @@ namespace {
 class ModelFile : public ::testing::Test {
  protected:
   ModelFile() {
-    model_.inputs = {"a", "b"};
+    model_.map.inputs = {"a", "b"};
+    model_.map.list_features();
+    model_.imputer = Imputer::of(samples_.x);
     model_.survey(samples_.x);
     for (const Design& design : {Design{Family::kFln}, Design{Family::kBoosting}, kWarpedLssvm}) {
       model_.members.push_back({"member", 1.0 / 3, train_untuned(design, samples_)});
     }
-    model_.margin = {0.5, 2.0};
+    model_.margin = {0.5, 2.0, Matrix(1, 4, std::array{0.0, 0.5, -1.0, 1.0})};
+    model_.prepare_to_adapt(samples_.x, std::array{1.0, 1.0});
   }
   ~ModelFile() override { std::filesystem::remove(path_); }
 

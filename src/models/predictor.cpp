@@ -1,0 +1,238 @@
+#include "models/predictor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "skerry/core/archive.hpp"
+#include "skerry/core/errors.hpp"
+
+namespace skerry {
+namespace {
+
+using enum Feature::Kind;
+
+constexpr Index kRowsAtOnce = 1920;
+
+struct SavedState {
+  History history;
+  Adapter& adapter;
+  double& floor;
+
+  void fields(Archive& archive) {
+    archive("history", history);
+    archive("adapter", adapter);
+    archive("floor", floor);
+  }
+};
+
+// An input counts once, however many features it has; so does the time.
+Index count_missing(const FeatureMap& map, std::span<const double> features) {
+  std::vector<Index> sources;
+  for (Index j = 0; j < map.size(); ++j) {
+    if (!std::isnan(features[j])) continue;
+    sources.push_back(map.features[j].is_of_input() ? map.features[j].input : -1);
+  }
+  std::ranges::sort(sources);
+  return std::unique(sources.begin(), sources.end()) - sources.begin();
+}
+
+Answer answer_of(Estimate estimate, double floor, Answer flags) {
+  flags.value = std::max(estimate.value, floor);
+  flags.lower = std::max(flags.value - estimate.margin, floor);
+  flags.upper = flags.value + estimate.margin;
+  return flags;
+}
+
+}  // namespace
+
+// The rows that the model is to predict in one call.
+struct Predictor::Batch {
+  struct Row {
+    Index row;
+    Index place;
+    double measured;
+    bool late;
+  };
+
+  std::vector<Row> rows;
+  std::vector<double> features;  // row after row
+};
+
+Predictor::Predictor(const Model& model, PredictOptions options)
+    : model_(&model),
+      options_(options),
+      encoder_(model.map, options.continues ? model.map.history : History()),
+      adapter_(model.adaptation),
+      monitor_(model.adaptation.skips_repeats),
+      floor_(model.floor) {}
+
+std::vector<std::string> Predictor::needed_columns() const {
+  const FeatureMap& map = model_->map;
+  std::vector<std::string> names =
+      map.uses_calendar() ? map.time.columns() : std::vector<std::string>();
+  names.insert(names.end(), map.inputs.begin(), map.inputs.end());
+  if (needs_target()) names.push_back(map.target);
+  return names;
+}
+
+Predictor::Sources Predictor::sources(const TableHeader& header) {
+  const FeatureMap& map = model_->map;
+  if (options_.adapt) {
+    header.require(map.target, fmt::format(", from which {} learns", option_name("adapt")));
+  }
+  // Without names, a column at the target's place may hold anything.
+  const bool has_target = header.named && std::ranges::count(header.names, map.target) > 0;
+  encoder_.bind(header, needs_target() || has_target);
+  names_ = header.names;
+
+  Sources sources;
+  std::vector<Index> others;
+  for (Index c = 0; c < std::ssize(encoder_.columns()); ++c) {
+    const bool numeric = c == 0 ? needs_target() : map.words[c - 1].empty();
+    const Index column = encoder_.columns()[c];
+    if (column >= 0) (numeric ? sources.columns : others).push_back(column);
+  }
+  sources.numeric = std::ssize(sources.columns);
+  if (map.uses_calendar() || needs_time_order(header)) {
+    for (const std::string& name : map.time.columns()) {
+      others.push_back(header.require(name, ", which the model needs"));
+    }
+  }
+  for (const Index column : others) {
+    if (std::ranges::count(sources.columns, column) == 0) sources.columns.push_back(column);
+  }
+  return sources;
+}
+
+bool Predictor::needs_time_order(const TableHeader& header) const {
+  return is_sequential() && model_->map.time.is_in(header);
+}
+
+std::vector<double> Predictor::times_of(const Table& table, bool whole) {
+  const FeatureMap& map = model_->map;
+  if (table.header.names != names_) sources(table.header);
+  if (!map.uses_calendar() && !needs_time_order(table.header)) {
+    return std::vector(table.rows(), kNaN);
+  }
+  Times times = read_times(table, map.time, options_.dates, encoder_.time());
+  // Of rows that are yet to come, nobody can say that the swap will not matter.
+  const bool more_rows = !whole || !std::isnan(seen_until_);
+  const bool matters = map.uses(kWeekday) || map.uses(kSeason) ||
+                       (is_sequential() && (more_rows || times.swap_matters(map.depth() > 0)));
+  if (!times.swapped.empty() && matters) refuse_open_dates(table, map.time, times);
+  if (!whole && times.order != DateOrder::kOpen) options_.dates = times.order;
+  return std::move(times.values);
+}
+
+std::vector<Answer> Predictor::predict(const Table& table) {
+  const std::vector<double> times = times_of(table, true);
+  return answer(table, times, time_order(times));
+}
+
+std::vector<Answer> Predictor::predict_as_they_come(const Table& table) {
+  return answer(table, times_of(table, false), indices(table.rows()));
+}
+
+std::vector<Answer> Predictor::answer(const Table& table, std::span<const double> times,
+                                      std::span<const Index> order) {
+  std::vector<Answer> answers(table.rows());
+  Batch batch;
+  for (const Index r : order) {
+    take_row(table, r, times[r], batch, answers[r]);
+    if (std::ssize(batch.rows) == kRowsAtOnce) finish(batch, answers);
+  }
+  finish(batch, answers);
+  return answers;
+}
+
+void Predictor::take_row(const Table& table, Index row, double time, Batch& batch, Answer& answer) {
+  const FeatureMap& map = model_->map;
+  const bool seen = time <= seen_until_;
+  const bool follows_training = options_.continues && encoder_.place() == 0;
+  const bool late = is_sequential() && (seen || (time < encoder_.time() && !follows_training));
+  late_rows_ += static_cast<Index>(late);
+  if (seen && map.depth() > 0) return;
+  encoder_.push(table, row, time);
+
+  batch.features.resize((batch.rows.size() + 1) * map.size());
+  const std::span<double> features = std::span(batch.features).last(map.size());
+  if (!encoder_.write_features(features)) return;
+  const Index missing = count_missing(map, features);
+  if (missing > 0 && !model_->imputer) return;
+  answer.missing = missing;
+  answer.outside = !model_->within_range(features) || encoder_.has_new_word();
+  batch.rows.push_back({row, encoder_.place(), encoder_.target(), late});
+}
+
+void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
+  const Index width = model_->features();
+  const Index count = std::ssize(batch.rows);
+  if (count == 0) return;
+  const Predictions frozen =
+      model_->predict(Matrix::transpose_of({batch.features.data(), count, width, width}));
+  for (Index s = 0; s < count; ++s) {
+    const auto [row, place, measured, late] = batch.rows[s];
+    Estimate estimate{frozen.values[s], frozen.margins[s]};
+    const bool adapts = options_.adapt && !late;
+    if (adapts) {
+      const std::span<double> features = std::span(batch.features).subspan(s * width, width);
+      if (answers[row].missing > 0) model_->imputer.fill(features);
+      estimate = adapter_.predict(features, estimate, place);
+    }
+    const Answer& answer = answers[row] = answer_of(estimate, floor_, answers[row]);
+    if (std::isnan(measured)) continue;
+    monitor_.add(measured, answer.value, answer.lower <= measured && measured <= answer.upper);
+    if (!adapts) continue;
+    adapter_.learn(measured);
+    // A wild reading proves nothing, but a target that really goes below its floor has none.
+    if (measured < floor_ && measured > answer.value - 5.0 * estimate.margin) floor_ = -kInfinity;
+  }
+  batch.rows.clear();
+}
+
+// Each forecast becomes the next one's latest value. The errors add up as in a random walk.
+std::vector<Answer> Predictor::forecast(Index horizon) {
+  const FeatureMap& map = model_->map;
+  if (!map.inputs.empty()) {
+    refuse(
+        "{} needs a model of a series alone, but this one also needs future values of {}; fit "
+        "it with {} and {}",
+        option_name("horizon"), map.inputs[map.table_order[0]], option_name("lags"),
+        option_name("ignore"));
+  }
+  Encoder future = encoder_;
+  std::vector<double> features(map.size());
+  std::vector<Answer> answers;
+  double squared_margin = 0.0;
+  for (Index step = 0; step < horizon; ++step) {
+    future.push_unknown();
+    if (!future.write_features(features)) {
+      refuse("a forecast needs the last {} of {} without a gap",
+             map.lags == 1 ? "value" : fmt::format("{} values", map.lags), map.target);
+    }
+    const Predictions next = model_->predict(Matrix(map.size(), 1, features));
+    squared_margin += next.margins[0] * next.margins[0];
+    answers.push_back(answer_of({next.values[0], std::sqrt(squared_margin)}, floor_,
+                                {.outside = !model_->within_range(features)}));
+    future.target() = next.values[0];
+  }
+  return answers;
+}
+
+Bytes Predictor::state() const {
+  Adapter adapter = adapter_;
+  double floor = floor_;
+  History history = encoder_.history();
+  history.time = std::fmax(history.time, seen_until_);
+  return to_bytes(SavedState{history, adapter, floor});
+}
+
+void Predictor::restore(std::string_view state) {
+  SavedState saved{{}, adapter_, floor_};
+  load_bytes(state, saved);
+  encoder_ = Encoder(model_->map, saved.history);
+  names_.clear();
+  seen_until_ = saved.history.time;
+}
+
+}  // namespace skerry

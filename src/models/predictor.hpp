@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "data/encoder.hpp"
+#include "models/adapter.hpp"
+#include "models/drift.hpp"
+#include "models/model.hpp"
+
+namespace skerry {
+
+struct PredictOptions {
+  bool continues = false;  // the rows follow on from the training table
+  bool adapt = false;      // each row learns from the measurements of earlier ones
+  DateOrder dates = DateOrder::kOpen;
+};
+
+// What is said of one row. The numbers are NaN if it cannot be predicted.
+struct Answer {
+  double value = kNaN;
+  double lower = kNaN;  // of the 90% interval
+  double upper = kNaN;
+  bool outside = false;  // an input lies outside its training range, or is a new word
+  Index missing = 0;     // how many inputs had to be estimated
+};
+
+// Applies a model to tables, each of which follows on from the one before. A table may be one row.
+//
+//   Predictor predictor(model, {.adapt = true});
+//   const std::vector<Answer> answers = predictor.predict(table);
+class Predictor {
+ public:
+  // The model must outlive it.
+  explicit Predictor(const Model& model, PredictOptions options = {});
+
+  // Takes the rows in the order of their times. The answers are in the table's order.
+  std::vector<Answer> predict(const Table& table);
+  // Takes the rows as they come. One that goes back in time has no lags, and is not adapted.
+  std::vector<Answer> predict_as_they_come(const Table& table);
+  // The steps after the last row, for a model of a series alone.
+  std::vector<Answer> forecast(Index horizon);
+
+  // The names of the columns that a table must have.
+  std::vector<std::string> needed_columns() const;
+  // The columns that it reads from such a table. Of the first `numeric`, it needs the numbers.
+  struct Sources {
+    std::vector<Index> columns;
+    Index numeric = 0;
+  };
+  Sources sources(const TableHeader& header);
+  // Whether the answers to such a table depend on the order of its times.
+  bool needs_time_order(const TableHeader& header) const;
+
+  // How well the answers so far have met the tables' own measurements.
+  const DriftMonitor& monitor() const { return monitor_; }
+  // The rows that came after a later one, or that a restored state had seen already.
+  Index late_rows() const { return late_rows_; }
+
+  // All that it remembers of earlier rows, for another Predictor of this model to go on from.
+  Bytes state() const;
+  void restore(std::string_view state);
+
+ private:
+  struct Batch;
+
+  bool is_sequential() const { return options_.adapt || model_->map.depth() > 0; }
+  bool needs_target() const { return options_.adapt || model_->map.lags > 0; }
+  std::vector<double> times_of(const Table& table, bool whole);
+  std::vector<Answer> answer(const Table& table, std::span<const double> times,
+                             std::span<const Index> order);
+  void take_row(const Table& table, Index row, double time, Batch& batch, Answer& answer);
+  void finish(Batch& batch, std::vector<Answer>& answers);
+
+  const Model* model_;
+  PredictOptions options_;
+  Encoder encoder_;
+  std::vector<std::string> names_;  // of the columns that the encoder was last shown
+  Adapter adapter_;
+  DriftMonitor monitor_;
+  double floor_;
+  double seen_until_ = kNaN;  // the time of a restored state
+  Index late_rows_ = 0;
+};
+
+}  // namespace skerry
