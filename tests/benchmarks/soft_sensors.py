@@ -1,8 +1,8 @@
 """The figures of docs/soft-sensors.md:  python3 tests/benchmarks/soft_sensors.py [PART...]
 
-The parts are accuracy, series, tuning, ranks, large, fitness and calibrate; the default is all.
+The parts are accuracy, logs, series, tuning, ranks, large, fitness and calibrate; the default is all.
 All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness needs a
-build with SKERRY_BENCHMARKS, and calibrate needs scikit-learn.
+build with SKERRY_BENCHMARKS, and logs and calibrate need scikit-learn.
 """
 
 import csv
@@ -65,6 +65,46 @@ def accuracy(skerry):
     print(f"geometric mean {statistics.geometric_mean(ratios):.3f}, "
           f"{sum(r['cpu'] for r in results.values()):.1f} CPU s; "
           f"random splits: median gap {gap:.1%}, median coverage {coverage:.1%}")
+
+
+# Each set's flags, and its best frozen and online peers as the data's notes give them.
+WWTP_OUTPUTS = [25, *range(31, 40)]
+LOGS = {
+    "logs/victoria": ("--target demand --ignore RRP", 5107, 4618),
+    "logs/flotation": ("--target '% Silica Concentrate'", 1.027, 0.742),
+    "logs/wwtp": (f"--target 26 --ignore {','.join(map(str, WWTP_OUTPUTS))}", 26.29, 26.83),
+    "logs/gasoline": ("--target octane", 0.270, None),
+    "gt-nox-time": ("--target NOX", 12.111, None),
+    "coal-o2-time": ("--target o2", 0.26749, None),
+}
+
+
+def computed_online_peer(name):
+    from online_peers import online_errors
+    train, test = (np.loadtxt(DATA / f"{name}-{part}.csv", delimiter=",", skiprows=1)
+                   for part in ("train", "test"))
+    rows = np.vstack([train, test])
+    errors = online_errors(rows[:, :-1], rows[:, -1], len(train))
+    return min((error, method) for method, error in errors.items())
+
+
+def logs(skerry):
+    ratios = []
+    for name, (flags, frozen_peer, online_peer) in LOGS.items():
+        before = sum(children()[:2])
+        result = skerry.json(f"fit {flags}", DATA / f"{name}-train.csv",
+                             "--test", DATA / f"{name}-test.csv")
+        test, adapted = result["test"], result.get("test_adapted")
+        print(f"{name}, {test['rows']} test rows, {sum(children()[:2]) - before:.1f} CPU s\n"
+              f"  frozen: validation {result['validation']['rmse']:.4g}, test {test['rmse']:.4g}, "
+              f"{test['rmse'] / frozen_peer:.3f} of {frozen_peer}, covers {test['coverage']:.1%}")
+        if adapted:
+            peer, method = (online_peer, "listed") if online_peer else computed_online_peer(name)
+            ratios.append(adapted["rmse"] / peer)
+            print(f"  adapted: validation {result['validation_adapted']['rmse']:.4g}, test "
+                  f"{adapted['rmse']:.4g}, {ratios[-1]:.3f} of {peer:.4g} ({method}), covers "
+                  f"{adapted['coverage']:.1%}")
+    print(f"adapted, geometric mean {statistics.geometric_mean(ratios):.3f}")
 
 
 def series(skerry):
@@ -160,7 +200,7 @@ def calibrate(_):
 
 if __name__ == "__main__":
     parts = {part.__name__: part
-             for part in (accuracy, series, tuning, ranks, large, fitness, calibrate)}
+             for part in (accuracy, logs, series, tuning, ranks, large, fitness, calibrate)}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[part](program.Skerry(folder))
