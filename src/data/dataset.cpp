@@ -417,6 +417,12 @@ void Dataset::add_calendar(const std::vector<Feature>& features) {
   fill_gaps(*this);
 }
 
+std::vector<double> CaseDetails::by_case(std::span<const double> values) const {
+  std::vector<double> all(places.size());
+  for (std::size_t g = 0; g < values.size(); ++g) all[gap_cases[g]] = values[g];
+  return all;
+}
+
 void CaseDetails::fields(Archive& archive) {
   archive("times", times);
   archive("places", places);

@@ -43,6 +43,9 @@ struct CaseDetails {
   std::vector<Index> gap_cases;  // those whose gaps were filled
   Matrix with_gaps;              // (feature, gap case), as they were before
 
+  // Spreads values of the gap cases over all the cases, with 0 for the others.
+  std::vector<double> by_case(std::span<const double> values) const;
+
   void fields(Archive& archive);
 };
 

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "data/statistics.hpp"
 #include "fit/calendar.hpp"
+#include "fit/gap_cases.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
 
@@ -74,6 +75,12 @@ Contest plan_validation(Dataset data, const FitOptions& options) {
                   : neighbours_share_errors(train) ? split_for_serial(train)
                                                    : Split::kShuffled;
   contest.folds = make_folds(train, contest.split, *options.search.seed);
+  contest.learnt = cases_worth_learning(contest.data);
+  for (Fold& fold : contest.folds) {
+    std::vector<Index> kept;
+    std::ranges::set_intersection(fold.learnt, contest.learnt, std::back_inserter(kept));
+    if (std::ssize(kept) >= kLeastCases) fold.learnt = std::move(kept);
+  }
   contest.field = choose_candidates(options, train, map, contest.split != Split::kShuffled);
   return contest;
 }
@@ -88,6 +95,18 @@ void describe(const Contest& contest, const FitOptions& options, Fit& fit) {
   report.dropped = contest.data.dropped;
   report.left_out = contest.data.left_out;
   report.notes = contest.data.notes;
+  if (const Index unlearnt = contest.data.train.size() - std::ssize(contest.learnt)) {
+    report.notes.push_back(
+        fmt::format("{} of the rows lack an input that matters much, so they judge the model but "
+                    "do not train it",
+                    unlearnt));
+  }
+  if (fit.model.shift != 0.0) {
+    report.notes.push_back(
+        fmt::format("{} drifts steadily, so the predictions are shifted by {:+.3g} to suit the "
+                    "rows that follow",
+                    fit.model.map.target, fit.model.shift));
+  }
 }
 
 }  // namespace skerry

@@ -78,7 +78,7 @@ Trial Trainer::run(Index t, const std::vector<RunRecord>& searches) const {
 std::unique_ptr<Learner> Trainer::learner(Index t, bool for_search) const {
   const Samples& train = contest_->data.train;
   const Design& design = candidate(t).design;
-  Samples samples = is_final(t) ? train : train.pick(fold(t).learnt);
+  Samples samples = train.pick(is_final(t) ? contest_->learnt : fold(t).learnt);
   // More cases than this would slow a search for some hundred weights without steering it better.
   // An LS-SVM thins its own, as its genes depend on the range of all.
   constexpr Index kSearchedCases = 20'000;

@@ -24,6 +24,7 @@ struct Contest {
   Dataset data;
   Split split;
   std::vector<Fold> folds;
+  std::vector<Index> learnt;  // by the final turn
   Field field;
 
   Index turns() const { return std::ssize(folds) + 1; }

@@ -40,7 +40,9 @@ Blend Model::blend_members(ConstTile x) const {
     opinions.push_back(skerry::predict(member.terms, x));
     weights.push_back(member.weight);
   }
-  return blend(opinions, weights);
+  Blend blended = blend(opinions, weights);
+  for (double& value : blended.values) value += shift;
+  return blended;
 }
 
 Predictions Model::with_margins(ConstTile x, Blend blended) const {

@@ -45,6 +45,7 @@ struct Model {
   Imputer imputer;  // a model of 0.1.1 has none
 
   std::vector<Member> members;
+  double shift = 0.0;  // added to their weighted sum, for steady drift
   Margin margin;
   double floor = -kInfinity;  // 0 for a target that was never negative
   Adaptation adaptation;

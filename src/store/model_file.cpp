@@ -182,6 +182,7 @@ void visit_model(File& file, AnyModel& model) {
   }
   if (file.version() < 2) return;
 
+  file.attribute("/model", "shift", model.shift);
   file.attribute("/model", "floor", model.floor);
   file("/model/margin_steps", model.margin.steps);
   file("/model/imputer/scales", model.imputer.scales);
