@@ -19,7 +19,7 @@ constexpr Index kRowsAtOnce = 1920;
 constexpr Index kCellsAtOnce = 1'000'000;
 constexpr double kFarthestHorizon = 1e6;
 // Saving waits for the disk, so it is done in a pause of the input, or else after this long.
-constexpr double kPause = 0.02;
+constexpr double kPause = 0.003;
 constexpr double kLongestUnsaved = 10.0;
 
 // Passes a table's rows through a predictor, some at a time.

@@ -110,8 +110,8 @@ void PredictOutput::close(const Predictor& predictor) {
   }
   if (predictor.late_rows() > 0) {
     call_.terminal.note(fmt::format(
-        "{} came after a later one, or had come before, and so had no lags and no adapting; only a "
-        "file's rows are put in order of {}",
+        "{} came after a later one or had come before, so nothing was learnt from them, and their "
+        "lags may be lacking; only a file's rows are put in order of {}",
         counted(predictor.late_rows(), "row"), model_.map.time.column));
   }
 }

@@ -62,6 +62,7 @@ Predictor::Predictor(const Model& model, PredictOptions options)
     : model_(&model),
       options_(options),
       encoder_(model.map, options.continues ? model.map.history : History()),
+      repeats_(model.map, {}),
       adapter_(model.adaptation),
       monitor_(model.adaptation.skips_repeats),
       floor_(model.floor) {}
@@ -82,7 +83,8 @@ Predictor::Sources Predictor::sources(const TableHeader& header) {
   }
   // Without names, a column at the target's place may hold anything.
   const bool has_target = header.named && std::ranges::count(header.names, map.target) > 0;
-  encoder_.bind(header, needs_target() || has_target);
+  for (Encoder* encoder : {&encoder_, &repeats_})
+    encoder->bind(header, needs_target() || has_target);
   names_ = header.names;
 
   Sources sources;
@@ -151,17 +153,17 @@ void Predictor::take_row(const Table& table, Index row, double time, Batch& batc
   const bool follows_training = options_.continues && encoder_.place() == 0;
   const bool late = is_sequential() && (seen || (time < encoder_.time() && !follows_training));
   late_rows_ += static_cast<Index>(late);
-  if (seen && map.depth() > 0) return;
-  encoder_.push(table, row, time);
+  Encoder& encoder = seen ? repeats_ : encoder_;
+  encoder.push(table, row, time);
 
   batch.features.resize((batch.rows.size() + 1) * map.size());
   const std::span<double> features = std::span(batch.features).last(map.size());
-  if (!encoder_.write_features(features)) return;
+  if (!encoder.write_features(features)) return;
   const Index missing = count_missing(map, features);
   if (missing > 0 && !model_->imputer) return;
   answer.missing = missing;
-  answer.outside = !model_->within_range(features) || encoder_.has_new_word();
-  batch.rows.push_back({row, encoder_.place(), encoder_.target(), late});
+  answer.outside = !model_->within_range(features) || encoder.has_new_word();
+  batch.rows.push_back({row, encoder.place(), encoder.target(), late});
 }
 
 void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
@@ -222,9 +224,7 @@ std::vector<Answer> Predictor::forecast(Index horizon) {
 Bytes Predictor::state() const {
   Adapter adapter = adapter_;
   double floor = floor_;
-  History history = encoder_.history();
-  history.time = std::fmax(history.time, seen_until_);
-  return to_bytes(SavedState{history, adapter, floor});
+  return to_bytes(SavedState{encoder_.history(), adapter, floor});
 }
 
 void Predictor::restore(std::string_view state) {

@@ -75,7 +75,8 @@ class Predictor {
   const Model* model_;
   PredictOptions options_;
   Encoder encoder_;
-  std::vector<std::string> names_;  // of the columns that the encoder was last shown
+  Encoder repeats_;                 // for the rows that a restored state has seen already
+  std::vector<std::string> names_;  // of the columns that the encoders were last shown
   Adapter adapter_;
   DriftMonitor monitor_;
   double floor_;
