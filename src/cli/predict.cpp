@@ -5,6 +5,7 @@
 #include "cli/format.hpp"
 #include "cli/predict_output.hpp"
 #include "config/declarations.hpp"
+#include "core/text.hpp"
 #include "models/predictor.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/model_file.hpp"
@@ -36,6 +37,10 @@ class Feed {
         whole_(!live_ && predictor.needs_time_order(reader_.header())) {
     rows_.header = reader_.header();
     rows_.columns.resize(rows_.header.names.size());
+    if (predictor.is_sequential() && model.map.time && !model.map.time.is_in(rows_.header)) {
+      call.terminal.note(fmt::format("{} has no column \"{}\", so its rows are taken as oldest first, without gaps",
+                                     rows_.header.source, join(model.map.time.columns(), "\" or \"")));
+    }
     if (writes) output_.emplace(call, model, reader_.style()).header(reader_);
   }
 

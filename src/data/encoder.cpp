@@ -1,11 +1,11 @@
 #include "data/encoder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "data/table/cells.hpp"
+#include "skerry/core/errors.hpp"
 
 namespace skerry {
 namespace {
@@ -14,8 +14,9 @@ using enum Feature::Kind;
 
 constexpr double kNewWord = -1.0;
 
-// Lot 7 is one word, whether its cell holds 7, "7" or "7.0".
+// Lot 7 is one word, whether its cell holds 7, "7" or "7.0"; and a full stop changes no word.
 std::string key_of(double value, std::string_view text) {
+  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
   if (std::isnan(value)) value = table::read_plain_number(text, '.');
   if (std::isnan(value)) value = table::read_switch(text);
   return std::isnan(value) ? table::fold(text) : fmt::format("{}", value);
@@ -54,6 +55,16 @@ void Encoder::bind(const TableHeader& header, bool needs_target) {
   const std::string_view purpose = ", which the model needs";
   columns_ = {needs_target ? header.require(map_->target, purpose) : -1};
   for (const std::string& input : map_->inputs) columns_.push_back(header.require(input, purpose));
+
+  // Names match loosely, so "T" might stand in for a "t" that is absent.
+  std::vector<Index> users(header.names.size(), -1);
+  const auto name = [this](Index c) { return c == 0 ? map_->target : map_->inputs[c - 1]; };
+  for (Index c = needs_target ? 0 : 1; c < width_; ++c) {
+    const Index other = std::exchange(users[columns_[c]], c);
+    if (other < 0) continue;
+    refuse("{}: the model needs both \"{}\" and \"{}\", but there is only \"{}\"", header.source,
+           name(other), name(c), header.names[columns_[c]]);
+  }
 }
 
 void Encoder::advance(double time) {

@@ -165,8 +165,9 @@ std::vector<Input> usable_inputs(const Table& table, Index target, const Questio
     if (reason.empty()) {
       inputs.push_back(std::move(input));
     } else {
+      const bool is_unread = !dataset.map.time && table.columns[column].kind == ColumnKind::kDate;
       dataset.left_out.push_back(names[column]);
-      reasons.push_back(fmt::format("{} ({})", names[column], reason));
+      reasons.push_back(fmt::format("{} ({}{})", names[column], reason, is_unread ? ", which do not order the rows" : ""));
     }
   }
   if (!reasons.empty()) dataset.notes.push_back("left out: " + join(reasons, ", "));

@@ -333,6 +333,12 @@ std::vector<std::string> doubts(const Table& table, const std::vector<Index>& co
   note(fmt::format("counts time, so the model carries its trend on; {} it if that may not last",
                    option_name("ignore")),
        clocks);
+  for (const Index c : table.columns_of(ColumnKind::kNumeric)) {
+    const std::vector<double>& values = table.columns[c].values;
+    if (!has_lags || c == columns[0] || values[1] >= values[0] || !is_clock(values)) continue;
+    notes.push_back(fmt::format("warning: {0} counts down; if the newest row comes first, add {1} '{0}'",
+                                table.header.names[c], option_name("time")));
+  }
   if (const std::string wild = wild_value(table, columns); !wild.empty()) {
     notes.push_back("warning: " + wild);
   }

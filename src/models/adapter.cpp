@@ -20,6 +20,8 @@ constexpr double kFading = 0.8;         // of the latest error, for each measure
 // A measurement counts as no more than this many margins off, so that a wild one does little harm.
 // A true jump widens the margin, and is followed within a few rows.
 constexpr double kLargestSurprise = 5.0;
+constexpr double kLargestJump = 10.0;  // deviations of the target
+constexpr Index kLongestSpike = 5;
 
 }  // namespace
 
@@ -112,6 +114,12 @@ Estimate Adapter::predict(std::span<const double> features, Estimate frozen, Ind
 void Adapter::learn(double measured) {
   Adaptation& a = adaptation_;
   if (a.skips_repeats && measured == last_measured_) return;
+  // A faulty input may throw the frozen model, which is no drift unless it lasts.
+  const double usual = std::isnan(last_frozen_) ? a.centre : last_frozen_;
+  if (std::abs(frozen_.value - usual) > kLargestJump * a.spread && ++spikes_ <= kLongestSpike) return;
+  spikes_ = 0;
+  last_frozen_ = frozen_.value;
+
   const double limit = kLargestSurprise * std::max(adapted_.margin, 0.5 * frozen_.margin);
   const double surprise = std::clamp(measured - adapted_.value, -limit, limit);
   const double error = (adapted_.value + surprise - frozen_.value) / a.error;
@@ -152,7 +160,9 @@ void Adapter::fields(Archive& archive) {
   archive("corrections", corrections_);
   archive("weights", weights_);
   archive("last_measured", last_measured_);
+  archive("last_frozen", last_frozen_);
   archive("last_place", last_place_);
+  archive("spikes", spikes_);
 }
 
 }  // namespace skerry

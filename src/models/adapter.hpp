@@ -72,7 +72,9 @@ class Adapter {
   Corrections corrections_;
   std::array<double, kCorrections> weights_{};
   double last_measured_ = kNaN;
+  double last_frozen_ = kNaN;
   Index last_place_ = 0;
+  Index spikes_ = 0;  // in a row
 
   // Of the row that was predicted last.
   std::array<double, kCorrections> terms_{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/table/cells.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -34,6 +35,15 @@ Index count_missing(const FeatureMap& map, std::span<const double> features) {
   }
   std::ranges::sort(sources);
   return std::unique(sources.begin(), sources.end()) - sources.begin();
+}
+
+// Whether the target's measurements are there, beyond doubt.
+bool has_own_column(const TableHeader& header, const FeatureMap& map) {
+  const auto is_alike = [folded = table::fold(map.target)](const std::string& name) {
+    return table::fold(name) == folded;
+  };
+  return std::ranges::count(header.names, map.target) > 0 ||
+         (std::ranges::count_if(header.names, is_alike) == 1 && std::ranges::none_of(map.inputs, is_alike));
 }
 
 Answer answer_of(Estimate estimate, double floor, Answer flags) {
@@ -81,8 +91,7 @@ Predictor::Sources Predictor::sources(const TableHeader& header) {
   if (options_.adapt) {
     header.require(map.target, fmt::format(", from which {} learns", option_name("adapt")));
   }
-  // Without names, a column at the target's place may hold anything.
-  const bool has_target = header.named && std::ranges::count(header.names, map.target) > 0;
+  const bool has_target = has_own_column(header, map);
   for (Encoder* encoder : {&encoder_, &repeats_})
     encoder->bind(header, needs_target() || has_target);
   names_ = header.names;

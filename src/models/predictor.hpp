@@ -49,6 +49,8 @@ class Predictor {
     Index numeric = 0;
   };
   Sources sources(const TableHeader& header);
+  // Whether an answer depends on earlier rows.
+  bool is_sequential() const { return options_.adapt || model_->map.depth() > 0; }
   // Whether the answers to such a table depend on the order of its times.
   bool needs_time_order(const TableHeader& header) const;
 
@@ -64,7 +66,6 @@ class Predictor {
  private:
   struct Batch;
 
-  bool is_sequential() const { return options_.adapt || model_->map.depth() > 0; }
   bool needs_target() const { return options_.adapt || model_->map.lags > 0; }
   std::vector<double> times_of(const Table& table, bool whole);
   std::vector<Answer> answer(const Table& table, std::span<const double> times,

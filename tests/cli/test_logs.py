@@ -109,6 +109,11 @@ def test_the_time_column_is_named_when_several_disagree(skerry, save):
     assert '"whne"' in skerry.refusal(f"fit log.csv {RIDGE} --time whne")
 
 
+def test_years_that_count_down_are_pointed_out(skerry, save):
+    save("log", plant_log(30)[["y"]].assign(year=range(2020, 1990, -1)))
+    assert "--time 'year'" in skerry(f"fit log.csv {RIDGE} --lags 1 --ignore year").stdout
+
+
 def test_a_held_lab_value_counts_once(skerry, save):
     log = plant_log(960)
     sparse = log.assign(y=log.y.where(log.index % 12 == 0))
@@ -259,6 +264,14 @@ def test_a_steady_model_adapts_to_new_drift_from_rare_and_wild_measurements(sker
     save("later", later.assign(y=measured))
     rows = answers(skerry, "m.h5 later.csv --adapt").assign(y=later.y)
     assert rmse(rows) < 0.45 and coverage(rows) > 0.8
+
+
+def test_a_spike_in_an_input_does_not_upset_adapting(skerry, save, drifting):
+    _, later = drifting
+    save("spiked", later.assign(a=later.a.mask(later.index == 800, 9999)))
+    clean, spiked = (answers(skerry, f"m.h5 {name}.csv --adapt")[301:]
+                     for name in ("later", "spiked"))
+    assert rmse(spiked) < 1.05 * rmse(clean)
 
 
 @pytest.mark.parametrize("flags", ["", "--lags 2"])
