@@ -38,8 +38,9 @@ class Feed {
     rows_.header = reader_.header();
     rows_.columns.resize(rows_.header.names.size());
     if (predictor.is_sequential() && model.map.time && !model.map.time.is_in(rows_.header)) {
-      call.terminal.note(fmt::format("{} has no column \"{}\", so its rows are taken as oldest first, without gaps",
-                                     rows_.header.source, join(model.map.time.columns(), "\" or \"")));
+      call.terminal.note(fmt::format(
+          "{} has no column \"{}\", so its rows are taken as oldest first, without gaps",
+          rows_.header.source, join(model.map.time.columns(), "\" or \"")));
     }
     if (writes) output_.emplace(call, model, reader_.style()).header(reader_);
   }

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "data/delays.hpp"
 #include "data/encoder.hpp"
+#include "data/held_values.hpp"
 #include "data/inputs.hpp"
 #include "data/log.hpp"
 #include "data/screening.hpp"

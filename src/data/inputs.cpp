@@ -167,7 +167,8 @@ std::vector<Input> usable_inputs(const Table& table, Index target, const Questio
     } else {
       const bool is_unread = !dataset.map.time && table.columns[column].kind == ColumnKind::kDate;
       dataset.left_out.push_back(names[column]);
-      reasons.push_back(fmt::format("{} ({}{})", names[column], reason, is_unread ? ", which do not order the rows" : ""));
+      reasons.push_back(fmt::format("{} ({}{})", names[column], reason,
+                                    is_unread ? ", which do not order the rows" : ""));
     }
   }
   if (!reasons.empty()) dataset.notes.push_back("left out: " + join(reasons, ", "));

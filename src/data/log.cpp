@@ -102,11 +102,11 @@ Log training_log(Table train, const std::optional<Table>& test, const Question& 
 
 Log test_log(Table test, const Question& question, const Dataset& dataset) {
   const FeatureMap& map = dataset.map;
-    const Times times = times_of(test, map.time, question, map.history.time);
-    if (!times.swapped.empty() && !dataset.calendar.empty() && dataset.calendar.back() != kHour) {
-      refuse_open_dates(test, map.time, times);
-    }
-    return put_in_order(std::move(test), map.time, times, map.depth() > 0);
+  const Times times = times_of(test, map.time, question, map.history.time);
+  if (!times.swapped.empty() && !dataset.calendar.empty() && dataset.calendar.back() != kHour) {
+    refuse_open_dates(test, map.time, times);
+  }
+  return put_in_order(std::move(test), map.time, times, map.depth() > 0);
 }
 
 }  // namespace skerry

@@ -13,13 +13,6 @@ namespace skerry {
 // Codes such as -9999, and a last row that is the sum of the others.
 void blank_false_readings(Table& table);
 
-// Whether the target keeps each value for some rows while the inputs move, as a historian repeats
-// a lab value until the next sample.
-bool is_target_held(const Table& table, const std::vector<Index>& columns);
-
-// Leaves each value only in the row in which it is new.
-void blank_held_target(Table& table, Index column);
-
 // Rows in which a lively target stands still while its inputs go on moving.
 void blank_frozen_target(Table& table, const std::vector<Index>& columns);
 

@@ -5,6 +5,7 @@
 
 #include "data/statistics.hpp"
 #include "fit/adapting.hpp"
+#include "fit/calibration.hpp"
 #include "models/effects.hpp"
 #include "skerry/core/archive.hpp"
 
@@ -12,8 +13,6 @@ namespace skerry {
 namespace {
 
 constexpr Index kCasesForImportance = 256;
-constexpr Index kCasesForIntervals = 5000;
-constexpr Index kFeaturesForIntervals = 16;
 
 bool rarely_repeats(std::span<const double> y) {
   Index repeats = 0;
@@ -153,73 +152,14 @@ class Judge {
     return details.by_case(model.gap_variances(details.with_gaps));
   }
 
-  // Each forward fold's mean error, measured less predicted. Cases outside the range of the rows
-  // before the fold are passed over: a model may err there without any drift.
-  std::vector<double> fold_biases(const Blend& unseen) const {
-    std::vector<double> biases;
-    Index s = 0;
-    for (const Fold& fold : contest_.folds) {
-      std::vector<bool> outside(fold.held_out.size());
-      for (Index j = 0; j < validation_.inputs(); ++j) {
-        const auto [least, greatest] =
-            std::ranges::minmax(data_.train.x.row(j).first(fold.held_out[0]));
-        for (std::size_t i = 0; i < outside.size(); ++i) {
-          if (validation_.x(j, s + i) < least || validation_.x(j, s + i) > greatest)
-            outside[i] = true;
-        }
-      }
-      std::vector<double> errors;
-      for (const bool skipped : outside) {
-        if (!skipped) errors.push_back(validation_.y[s] - unseen.values[s]);
-        ++s;
-      }
-      biases.push_back(errors.empty() ? 0.0 : mean(errors));
-    }
-    return biases;
-  }
-
-  // Under steady drift a model is always behind, and every fold errs the same way. The final model
-  // will too, so it is shifted by as much; and each fold by what the folds before it showed.
-  double shift_for_drift(Blend& unseen) const {
-    constexpr double kStudent = 2.78;  // chance exceeds it once in 20 times, with five folds
-    if (!may_drift() || contest_.folds.size() < 5) return 0.0;
-    const std::vector<double> biases = fold_biases(unseen);
-    const double bias = mean(biases);
-    const double chance = deviation(biases) / std::sqrt(biases.size() - 1);
-    const double error = Errors::of(validation_.y, unseen.values).rmse;
-    if (std::abs(bias) <= std::max(kStudent * chance, 0.3 * error)) return 0.0;
-    for (Index s = 0; s < validation_.size(); ++s) {
-      if (fold_of_[s] > 0) unseen.values[s] += mean(std::span(biases).first(fold_of_[s]));
-    }
-    return bias - chance * chance / bias;
-  }
-
-  // With lags, a model follows drift by itself.
-  bool may_drift() const { return contest_.split == Split::kForward && data_.map.lags == 0; }
-
-  Margin calibrate(const Blend& unseen, const std::vector<double>& variances,
-                   const std::vector<double>& shares) const {
-    const std::vector<Index> cases = evenly_spaced(validation_.size(), kCasesForIntervals);
-    const Samples some = validation_.pick(cases);
-    const Blend predicted{pick(unseen.values, cases), pick(unseen.spreads, cases)};
-    Calibration held_out{some.x, some.y, predicted, pick(variances, cases), ascending_order(shares),
-                         {}};
-    std::ranges::reverse(held_out.features);
-    held_out.features.resize(std::min(std::ssize(shares), kFeaturesForIntervals));
-    if (may_drift()) {
-      held_out.drifting_folds.resize(contest_.folds.size());
-      for (const Index s : cases) ++held_out.drifting_folds[fold_of_[s]];
-    }
-    return Margin::covering(held_out);
-  }
-
-  // Gives the model its margin first.
+  // Gives the model its shift and margin first.
   std::array<Predictions, 3> predict_with_margins(const std::vector<double>& weights,
                                                   const std::vector<double>& shares,
                                                   Model& model) const {
     std::array<Blend, 3> blends{blend(opinions_[kTrainRows], weights), blend_unseen(),
                                 blend(opinions_[kTestRows], weights)};
-    model.shift = shift_for_drift(blends[kValidationRows]);
+    const HeldOut held_out{validation_, fold_of_, blends[kValidationRows]};
+    model.shift = shift_for_drift(contest_, held_out);
     for (const RowSet set : {kTrainRows, kTestRows}) {
       for (double& value : blends[set].values) value += model.shift;
     }
@@ -228,7 +168,7 @@ class Judge {
     variances[kValidationRows] = pick(variances[kTrainRows], held_out_);
     variances[kTestRows] = gap_variances(model, data_.test_details);
     for (double& value : blends[kValidationRows].values) value = std::max(value, model.floor);
-    model.margin = calibrate(blends[kValidationRows], variances[kValidationRows], shares);
+    model.margin = calibrate_margin(contest_, held_out, variances[kValidationRows], shares);
 
     std::array<Predictions, 3> predicted;
     for (const RowSet set : kSets) {

@@ -116,7 +116,8 @@ void Adapter::learn(double measured) {
   if (a.skips_repeats && measured == last_measured_) return;
   // A faulty input may throw the frozen model, which is no drift unless it lasts.
   const double usual = std::isnan(last_frozen_) ? a.centre : last_frozen_;
-  if (std::abs(frozen_.value - usual) > kLargestJump * a.spread && ++spikes_ <= kLongestSpike) return;
+  if (std::abs(frozen_.value - usual) > kLargestJump * a.spread && ++spikes_ <= kLongestSpike)
+    return;
   spikes_ = 0;
   last_frozen_ = frozen_.value;
 

@@ -43,7 +43,8 @@ bool has_own_column(const TableHeader& header, const FeatureMap& map) {
     return table::fold(name) == folded;
   };
   return std::ranges::count(header.names, map.target) > 0 ||
-         (std::ranges::count_if(header.names, is_alike) == 1 && std::ranges::none_of(map.inputs, is_alike));
+         (std::ranges::count_if(header.names, is_alike) == 1 &&
+          std::ranges::none_of(map.inputs, is_alike));
 }
 
 Answer answer_of(Estimate estimate, double floor, Answer flags) {
