@@ -14,6 +14,10 @@ namespace {
 constexpr Index kMostMixed = 48;
 constexpr Index kMostWarped = 200;
 
+constexpr Index kLeastForPerceptron = 1000;  // rows
+// Beyond this many rows a perceptron finds the detail, and the other members economise.
+constexpr Index kLargeTable = 5000;
+
 constexpr Index kBaselineCentres = 1024;
 constexpr double kMostActivations = 5e8;  // 4 GB
 
@@ -108,8 +112,8 @@ void add_tuned(const FitOptions& options, const std::string& name, const Design&
 }
 
 // Models that err in different ways: a rough and a smooth kernel, two kinds of trees and a plane.
-std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureMap& map,
-                                       bool serial) {
+std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureMap& map, Index rows,
+                                       Split split) {
   const bool descends = !asks_for_islands(options.search);
   const Index features = map.size();
   const bool lagged = map.lags > 0;
@@ -125,14 +129,22 @@ std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureM
   kernel.warp_target = descends && !lagged;
   add_tuned(options, "smooth lssvm", kernel, features, candidates);
   candidates.push_back(
-      {"boosted trees", {.family = Family::kBoosting, .serial = serial, .on_ridge = true}});
+      {"boosted trees",
+       {.family = Family::kBoosting, .serial = split != Split::kShuffled, .on_ridge = true}});
   candidates.push_back({"forest", {.family = Family::kForest, .on_ridge = lagged}});
   candidates.push_back({"ridge", {}});
   if (lagged) {
     candidates.push_back({"ridge on changes", {.anchor = map.previous_value()}});
   }
-  // A series may well trend out of its range.
-  for (Candidate& candidate : candidates) candidate.design.restrained = !lagged;
+  // A fit that 0.1.1 began goes on with its own candidates.
+  const bool large = rows > kLargeTable && options.read_as_logs;
+  // A perceptron does not follow a drifting plant well, unless it has many rows.
+  if (large || (rows >= kLeastForPerceptron && split != Split::kForward && options.read_as_logs))
+    candidates.push_back({"perceptron", {.family = Family::kPerceptron, .on_ridge = lagged}});
+  for (Candidate& candidate : candidates) {
+    candidate.design.restrained = !lagged;  // a series may well trend out of its range
+    candidate.design.economical = large;
+  }
   return candidates;
 }
 
@@ -151,7 +163,7 @@ const std::vector<std::pair<std::string, std::string>>& model_catalogue() {
 }
 
 Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
-                        bool serial) {
+                        Split split) {
   const Index features = train.inputs();
   check_options(options);
   const std::string& model = options.model.name;
@@ -160,7 +172,7 @@ Field choose_candidates(const FitOptions& options, const Samples& train, const F
   Field field;
   Design untuned{.family = Family::kElm};
   if (model == "auto") {
-    field.candidates = auto_candidates(options, map, serial);
+    field.candidates = auto_candidates(options, map, train.size(), split);
     field.mixing = Mixing::kAverage;
     field.may_repeat = true;
   } else {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "data/features.hpp"
+#include "data/splits.hpp"
 #include "models/blend.hpp"
 #include "models/learner.hpp"
 #include "skerry/fit_options.hpp"
@@ -34,6 +35,6 @@ struct Field {
 
 // What the options ask to try. Refuses options that the model has no use for.
 Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
-                        bool serial);
+                        Split split);
 
 }  // namespace skerry

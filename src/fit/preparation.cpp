@@ -81,7 +81,7 @@ Contest plan_validation(Dataset data, const FitOptions& options) {
     std::ranges::set_intersection(fold.learnt, contest.learnt, std::back_inserter(kept));
     if (std::ssize(kept) >= kLeastCases) fold.learnt = std::move(kept);
   }
-  contest.field = choose_candidates(options, train, map, contest.split != Split::kShuffled);
+  contest.field = choose_candidates(options, train, map, contest.split);
   return contest;
 }
 

@@ -27,21 +27,27 @@ Matrix Embedding::mixed(const Matrix& warped) const {
   return z;
 }
 
-void check_kernel(const Term& term, Index inputs) {
+void check_kernel_frame(const Term& term, Index inputs) {
   term.shaped("knots", inputs, kKnots);
   term.shaped("slopes", inputs, kKnots);
   if (term["mixing"].rows() > 0) term.shaped("mixing", inputs, inputs);
-  term.shaped("alpha", 1, term.shaped("centres", inputs + 2, -1).columns());
   term.shaped("target", 2, kKnots);
-  term.shaped("bias", 1, 1);
   term.shaped("scatter", 1, 1);
   const double kernel = term.shaped("kernel", 1, 1)(0, 0);
   if (kernel != 0.0 && kernel != 1.0 && kernel != 2.0) refuse("kernel {} is unknown", kernel);
 }
 
+Embedding embedding_of(const Term& term) { return {term["knots"], term["slopes"], term["mixing"]}; }
+
+void check_kernel(const Term& term, Index inputs) {
+  check_kernel_frame(term, inputs);
+  term.shaped("alpha", 1, term.shaped("centres", inputs + 2, -1).columns());
+  term.shaped("bias", 1, 1);
+}
+
 void predict_kernel(const Term& term, ConstTile x, Tile out) {
   constexpr Index kCentresAtOnce = 64;
-  const Matrix cases = right_form(Embedding{term["knots"], term["slopes"], term["mixing"]}(x));
+  const Matrix cases = right_form(embedding_of(term)(x));
   const ConstTile centres = term["centres"];
   const std::span<const double> alpha = term["alpha"].row(0);
   const auto kernel = static_cast<Kernel>(term["kernel"](0, 0));
@@ -52,11 +58,14 @@ void predict_kernel(const Term& term, ConstTile x, Tile out) {
     kernel_matrix(kernel, centres.strip(first, some.rows), cases, some);
     dense::multiply(out, Into::kAdd, Left::row(alpha.subspan(first)), some);
   }
+  unwarp_target(term, out);
+}
 
-  // The mean of the target rather than its median: Gauss-Hermite's three points over the scatter.
+// The mean of the target rather than its median: Gauss-Hermite's three points over the scatter.
+void unwarp_target(const Term& term, Tile out) {
   const Warp target{term["target"].row(0), term["target"].row(1)};
   const double reach = std::sqrt(3.0) * term["scatter"](0, 0);
-  for (Index s = 0; s < x.columns; ++s) {
+  for (Index s = 0; s < out.columns; ++s) {
     const double z = out(0, s);
     const double median = target.inverse(z);
     out(0, s) = median + (target.inverse(z - reach) + target.inverse(z + reach) - 2 * median) / 6;

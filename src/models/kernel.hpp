@@ -17,6 +17,11 @@ struct Embedding {
   Matrix operator()(ConstTile x) const { return mixed(warped(x)); }
 };
 
+// What a kernel term has besides its centres.
+void check_kernel_frame(const Term& term, Index inputs);
+Embedding embedding_of(const Term& term);
+void unwarp_target(const Term& term, Tile out);
+
 void check_kernel(const Term& term, Index inputs);
 void predict_kernel(const Term& term, ConstTile x, Tile out);
 

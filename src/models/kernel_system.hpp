@@ -21,8 +21,8 @@ struct KernelFrame {
 // the warped target.
 class KernelSystem {
  public:
-  KernelSystem(const KernelFrame& frame, Index capacity, bool analysed)
-      : process(frame.kernel, capacity, analysed), frame_(frame) {}
+  KernelSystem(const KernelFrame& frame, Index capacity)
+      : process(frame.kernel, capacity, true), frame_(frame) {}
 
   // False if it is singular to working precision. The arguments must outlive the calls below.
   bool solve(const Samples& samples, const KernelSettings& settings);

@@ -41,8 +41,8 @@ std::unique_ptr<Learner> make_learner(const Design& design, const Samples& sampl
                                       std::uint64_t seed) {
   if (design.on_ridge) return std::make_unique<OnRidge>(design, samples, seed);
   // In the order of Family.
-  constexpr std::array kFactories{make_ridge,   make_elm,    make_elm,     make_lssvm,
-                                  make_network, make_forest, make_boosting};
+  constexpr std::array kFactories{make_ridge,   make_elm,    make_elm,      make_lssvm,
+                                  make_network, make_forest, make_boosting, make_perceptron};
   return kFactories[static_cast<int>(design.family)](design, samples, seed);
 }
 

@@ -11,7 +11,7 @@
 
 namespace skerry {
 
-enum class Family { kRidge, kElm, kFln, kLssvm, kNetwork, kForest, kBoosting };
+enum class Family { kRidge, kElm, kFln, kLssvm, kNetwork, kForest, kBoosting, kPerceptron };
 
 // What tuning minimises. kTraining also selects the papers' form of each model.
 enum class Fitness { kLeaveOneOut, kEvidence, kTraining };
@@ -29,6 +29,8 @@ struct Design {
 
   // An LS-SVM is exact up to this many cases, and of low rank beyond.
   Index exact_cases = 8000;
+  // On a large table, each member of a blend trades a little of its own accuracy for much time.
+  bool economical = false;
 
   // The LS-SVM's. The last three add many genes, which only descent can tune.
   Kernel kernel = Kernel::kMatern;

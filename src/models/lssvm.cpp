@@ -7,6 +7,7 @@
 
 #include "data/scaling.hpp"
 #include "data/statistics.hpp"
+#include "models/experts.hpp"
 #include "models/families.hpp"
 #include "models/kernel_system.hpp"
 #include "skerry/core/errors.hpp"
@@ -17,6 +18,9 @@ namespace {
 constexpr Index kWholeCases = 800;  // up to here, one patch holds every case
 constexpr Index kPatchCases = 560;
 constexpr Index kPatches = 5;
+constexpr Index kLeastCentres = 1024;
+constexpr Index kEconomicalPatchCases = 400;
+constexpr Index kEconomicalCases = 40'000;
 constexpr double kLeastPlainNoise = 1e-4;
 constexpr double kRounding = 1e-13;  // of a sum of products, with room to spare
 
@@ -52,10 +56,11 @@ void cut_patches(const Matrix& z, std::vector<Index> cases, Index count,
   cut_patches(z, {middle, cases.end()}, count - count / 2, patches);
 }
 
-std::vector<Samples> tuning_patches(const Samples& all, Index most_cases) {
+std::vector<Samples> tuning_patches(const Samples& all, const Design& design) {
   if (all.size() <= kWholeCases) return {all};
-  const Samples samples = all.thinned(most_cases);
-  const Index count = ceil_div(samples.size(), kPatchCases);
+  const Samples samples = all.thinned(design.exact_cases);
+  const Index count =
+      ceil_div(samples.size(), design.economical ? kEconomicalPatchCases : kPatchCases);
   std::vector<std::vector<Index>> cases;
   cut_patches(scaled(samples.x, scales_of(samples.x, Scale::of_spread)), indices(samples.size()),
               count, cases);
@@ -64,11 +69,14 @@ std::vector<Samples> tuning_patches(const Samples& all, Index most_cases) {
   return patches;
 }
 
-struct Expansion {
-  Matrix centres;  // in left form
-  Matrix alpha;    // one row
-  double bias = 0.0;
-};
+// The arrays of a term that say where its kernels are, and what they weigh.
+using Expansion = std::vector<NamedMatrix>;
+
+Matrix number(double value) { return Matrix(std::span<const double>(&value, 1)); }
+
+Expansion expansion_of(const Matrix& centres, std::span<const double> alpha, double bias) {
+  return {{"centres", centres}, {"alpha", Matrix(alpha)}, {"bias", number(bias)}};
+}
 
 class Lssvm final : public Learner {
  public:
@@ -78,8 +86,8 @@ class Lssvm final : public Learner {
         samples_(samples),
         genes_(design, samples),
         frame_{design.kernel, knots_of(samples.x), knots_of(Matrix(samples.y))},
-        patches_(tuning_patches(samples, design.exact_cases)),
-        system_(frame_, std::ranges::max(patches_, {}, &Samples::size).size(), true) {}
+        patches_(tuning_patches(samples, design)),
+        system_(frame_, std::ranges::max(patches_, {}, &Samples::size).size()) {}
 
   Genome genome() const override { return genes_.genome(); }
 
@@ -106,7 +114,7 @@ class Lssvm final : public Learner {
     KernelSettings settings = genes_.decode(genes);
     std::optional<Expansion> expansion;
     for (;; settings.noise *= 10.0) {
-      expansion = samples_.size() <= design_.exact_cases ? exact(settings) : low_rank(settings);
+      expansion = expand(settings);
       if (expansion) break;
       if (!(settings.noise < 1e3)) fail("the LS-SVM's equations cannot be solved");
     }
@@ -114,17 +122,15 @@ class Lssvm final : public Learner {
     Matrix target(2, kKnots);
     copy(frame_.target_knots, target.all().band(0, 1));
     copy(settings.target_slopes, target.all().band(1, 1));
-    const auto number = [](double value) { return Matrix(std::span<const double>(&value, 1)); };
-    return {{"kernel",
-             {{"kernel", number(static_cast<int>(design_.kernel))},
-              {"knots", frame_.knots},
-              {"slopes", settings.slopes},
-              {"mixing", settings.mixing},
-              {"centres", expansion->centres},
-              {"alpha", expansion->alpha},
-              {"bias", number(expansion->bias)},
-              {"target", target},
-              {"scatter", number(std::isfinite(spread) ? spread : 0.0)}}}};
+    Term term{local() ? "experts" : "kernel",
+              {{"kernel", number(static_cast<int>(design_.kernel))},
+               {"knots", frame_.knots},
+               {"slopes", settings.slopes},
+               {"mixing", settings.mixing},
+               {"target", target},
+               {"scatter", number(std::isfinite(spread) ? spread : 0.0)}}};
+    term.arrays.insert(term.arrays.end() - 2, expansion->begin(), expansion->end());
+    return {term};
   }
 
  private:
@@ -149,17 +155,27 @@ class Lssvm final : public Learner {
     return std::sqrt(squares / cases);
   }
 
-  std::optional<Expansion> exact(const KernelSettings& settings) const {
-    KernelSystem system(frame_, samples_.size(), false);
-    if (!system.solve(samples_, settings)) return {};
-    return Expansion{left_form(frame_.embedding(settings)(samples_.x)),
-                     Matrix(system.process.alpha()), system.process.bias()};
+  bool local() const {
+    return design_.economical && design_.kernel == Kernel::kExponential &&
+           samples_.size() > kLeastCentres;
+  }
+
+  std::optional<Expansion> expand(const KernelSettings& settings) const {
+    if (!local() &&
+        samples_.size() > (design_.economical ? 2 * kLeastCentres : design_.exact_cases))
+      return low_rank(settings);
+    const Matrix z = frame_.embedding(settings)(samples_.x);
+    const Matrix y = frame_.warped_target(samples_.y, settings.target_slopes.row(0));
+    if (local()) return train_experts(design_.kernel, z, y.row(0), settings.noise, seed_);
+    GaussianProcess process(design_.kernel, samples_.size(), false);
+    if (!process.solve(z, y.row(0), settings.noise)) return {};
+    return expansion_of(left_form(z), process.alpha(), process.bias());
   }
 
   // As many centres as keep the cost, cases * centres^2, near that of 100,000 cases on 2,048.
   Matrix choose_centres() const {
-    const Index count = std::min(design_.exact_cases / 2,
-                                 std::max<Index>(1024, 2048 * std::sqrt(1e5 / samples_.size())));
+    const Index affordable = design_.economical ? 0 : 2048 * std::sqrt(1e5 / samples_.size());
+    const Index count = std::min(design_.exact_cases / 2, std::max(kLeastCentres, affordable));
     const std::vector<Index> order = random_order(samples_.size(), seed_);
     return samples_.x.pick_columns(std::span(order).first(count));
   }
@@ -209,7 +225,7 @@ class Lssvm final : public Learner {
     if (!dense::factor(products.all().part(0, 0, m + 1, m + 1))) return {};
     dense::solve_factored(products, beta);
     if (whitened) dense::substitute_back(u, beta.all().strip(0, m));
-    return Expansion{centres, Matrix(beta.row(0).first(m)), beta(0, m)};
+    return expansion_of(centres, beta.row(0).first(m), beta(0, m));
   }
 
   Design design_;
@@ -225,7 +241,8 @@ class Lssvm final : public Learner {
 
 std::unique_ptr<Learner> make_lssvm(const Design& design, const Samples& samples,
                                     std::uint64_t seed) {
-  return std::make_unique<Lssvm>(design, samples, seed);
+  return std::make_unique<Lssvm>(
+      design, design.economical ? samples.thinned(kEconomicalCases) : samples, seed);
 }
 
 }  // namespace skerry

@@ -6,6 +6,7 @@
 #include "models/families.hpp"
 #include "models/layer.hpp"
 #include "models/least_squares.hpp"
+#include "numerics/dense.hpp"
 #include "skerry/core/random.hpp"
 
 namespace skerry {
@@ -27,6 +28,40 @@ void solve_at_best_penalty(LeastSquares& system) {
     for (const double decade : {best + step, best - step}) attempt(decade);
   }
   system.solve(std::pow(10.0, best));
+}
+
+struct RidgeFit {
+  std::vector<double> beta;  // for each feature, then the constant
+  std::vector<double> left_out_residuals;
+};
+
+// With more features than cases, the rows of U, where x'x = U'U, give the same fit for less.
+RidgeFit fit_ridge(const Matrix& x, std::span<const double> y) {
+  const Index cases = x.columns();
+  Matrix u;
+  if (x.rows() > cases) {
+    u = Matrix(cases, cases);
+    dense::multiply(u, dense::Into::kSet, dense::Left::transposed(x), x, dense::Shape::kUpper);
+    // Centred features leave x'x singular.
+    for (Index s = 0; s < cases; ++s) u(s, s) += 1e-10 * (u(s, s) + x.rows());
+    if (!dense::factor(u)) u = {};
+    for (Index s = 0; s < u.rows(); ++s) std::ranges::fill(u.row(s).first(s), 0.0);
+  }
+  const Matrix& features = u.rows() > 0 ? u : x;
+  LeastSquares system(features.rows(), y, true);
+  copy(features, system.features());
+  solve_at_best_penalty(system);
+  const std::span<const double> residuals = system.left_out_residuals();
+  RidgeFit fit{system.beta(), {residuals.begin(), residuals.end()}};
+  if (u.rows() == 0) return fit;
+
+  Matrix by_case(std::span<const double>(fit.beta).first(cases));
+  dense::substitute_back(u, by_case);
+  Matrix beta(1, x.rows() + 1);
+  dense::add_row_products(beta, by_case, x);
+  beta(0, x.rows()) = fit.beta.back();
+  fit.beta = beta.values();
+  return fit;
 }
 
 Matrix twice_the_range(const Matrix& x) {
@@ -51,11 +86,9 @@ class Ridge final : public Learner {
   std::vector<Term> train(std::span<const double> /*genes*/) override {
     const Matrix scales = scales_of(samples_.x, Scale::of_spread);
     const Scale target = Scale::of_spread(samples_.y);
-    LeastSquares system(samples_.inputs(), target(samples_.y), true);
     const Matrix x = scaled(samples_.x, scales);
-    copy(x, system.features());
-    solve_at_best_penalty(system);
-    std::vector<Term> terms{Layer{{}, {}, system.beta()}.term(scales, target)};
+    std::vector<Term> terms{
+        Layer{{}, {}, fit_ridge(x, target(samples_.y)).beta}.term(scales, target)};
     if (restrained_) terms[0].arrays.push_back({"bounds", twice_the_range(x)});
     if (anchor_ >= 0) terms.push_back(repeat_of(samples_.x, anchor_));
     return terms;
@@ -77,12 +110,10 @@ std::vector<double> quick_residuals(const Samples& samples) {
   for (double& weight : weights) weight = 2.0 * random.normal() / std::sqrt(inputs + 1.0);
 
   const Matrix x = scaled(samples.x, scales_of(samples.x, Scale::of_spread), 1);
-  LeastSquares system(inputs + nodes, Scale::of_spread(samples.y)(samples.y), true);
-  copy(x.all().band(0, inputs), system.features());
-  activate(weights.data(), inputs + 1, x, system.features().band(inputs, nodes));
-  solve_at_best_penalty(system);
-  const std::span<const double> residuals = system.left_out_residuals();
-  return {residuals.begin(), residuals.end()};
+  Matrix features(inputs + nodes, samples.size());
+  copy(x.all().band(0, inputs), features);
+  activate(weights.data(), inputs + 1, x, features.all().band(inputs, nodes));
+  return fit_ridge(features, Scale::of_spread(samples.y)(samples.y)).left_out_residuals;
 }
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/experts.hpp"
 #include "models/kernel.hpp"
 #include "models/layer.hpp"
+#include "models/perceptron.hpp"
 #include "models/trees.hpp"
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
@@ -19,9 +21,12 @@ struct Kind {
 };
 
 const Kind& kind_of(const Term& term) {
-  static constexpr std::array<Kind, 3> kKinds{{{"layer", check_layer, predict_layer},
-                                               {"kernel", check_kernel, predict_kernel},
-                                               {"trees", check_trees, predict_trees}}};
+  static constexpr std::array<Kind, 5> kKinds{
+      {{"layer", check_layer, predict_layer},
+       {"kernel", check_kernel, predict_kernel},
+       {"experts", check_experts, predict_experts},
+       {"trees", check_trees, predict_trees},
+       {"perceptron", check_perceptron, predict_perceptron}}};
   const auto found = std::ranges::find(kKinds, term.kind, &Kind::name);
   if (found == kKinds.end()) refuse("a term is of the unknown kind \"{}\"", term.kind);
   return *found;

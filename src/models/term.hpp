@@ -17,7 +17,7 @@ struct NamedMatrix {
 
 // A trained function of the inputs, in their own units, as plain data: what a model file holds.
 struct Term {
-  std::string kind;  // "layer", "kernel" or "trees"
+  std::string kind;  // "layer", "kernel", "experts", "trees" or "perceptron"
   std::vector<NamedMatrix> arrays;
 
   bool has(std::string_view name) const;

@@ -47,6 +47,16 @@ void add_small_tree(ConstTile nodes, Index root, Index end, ConstTile x, Index p
   for (Index k = 0; k < kPacksAtOnce; ++k) out.packs(0)[pack + k] += answers[0][k];
 }
 
+void add_tree(ConstTile nodes, Index root, Index end, ConstTile x, Tile out) {
+  const Index packs = end - root <= kSmallTree ? x.packs() / kPacksAtOnce * kPacksAtOnce : 0;
+  for (Index pack = 0; pack < packs; pack += kPacksAtOnce) {
+    add_small_tree(nodes, root, end, x, pack, out);
+  }
+  for (Index pack = packs; pack < x.packs(); ++pack) {
+    add_by_descent(nodes, root, x, pack * kLanes, out);
+  }
+}
+
 }  // namespace
 
 void Trees::add_constant(double value) {
@@ -66,17 +76,34 @@ Term Trees::term() const {
   return {"trees", {{"nodes", std::move(table)}, {"roots", std::move(starts)}}};
 }
 
+void Trees::subtract_newest(ConstTile x, Tile y) const {
+  const Index root = roots.back();
+  Matrix table(3, std::ssize(nodes) - root);
+  for (Index n = 0; n < table.columns(); ++n) {
+    const auto [input, left, value] = nodes[root + n];
+    table(0, n) = input;
+    table(1, n) = left - root;
+    table(2, n) = left == root + n ? -value : value;
+  }
+  add_tree(table, 0, table.columns(), x, y);
+}
+
 TreeGrower::TreeGrower(const Matrix& x, TreeShape shape, std::uint64_t seed)
     : cases_(Matrix::transpose_of(x)), shape_(shape), random_(seed) {}
 
-void TreeGrower::grow(Trees& trees, std::span<double> y, std::span<Index> learnt,
-                      std::span<Index> followed) {
-  trees.add_constant(0.0);
-  grow(trees, trees.roots.back(), 0, y, learnt, followed);
+std::span<Index> TreeGrower::draw(std::span<Index> cases, Index count) {
+  for (Index i = 0; i < count; ++i)
+    std::swap(cases[i], cases[i + random_.below(std::ssize(cases) - i)]);
+  return cases.first(count);
 }
 
-void TreeGrower::grow(Trees& trees, Index node, Index depth, std::span<double> y,
-                      std::span<Index> learnt, std::span<Index> followed) {
+void TreeGrower::grow(Trees& trees, std::span<const double> y, std::span<Index> learnt) {
+  trees.add_constant(0.0);
+  grow(trees, trees.roots.back(), 0, y, learnt);
+}
+
+void TreeGrower::grow(Trees& trees, Index node, Index depth, std::span<const double> y,
+                      std::span<Index> learnt) {
   double sum = 0.0;
   for (const Index s : learnt) sum += y[s];
   const bool divisible = depth < shape_.depth && std::ssize(learnt) >= 2 * shape_.least_leaf;
@@ -84,16 +111,14 @@ void TreeGrower::grow(Trees& trees, Index node, Index depth, std::span<double> y
   if (cut.gain == 0.0) {
     const double answer = shape_.share * sum / (std::ssize(learnt) + shape_.shrinkage);
     trees.nodes[node] = {0, node, answer};
-    for (const Index s : followed) y[s] -= answer;
     return;
   }
   const Index left = std::ssize(trees.nodes);
   trees.nodes[node] = {cut.input, left, cut.threshold};
   trees.nodes.resize(left + 2);
   const Index learnt_left = partition(learnt, cut);
-  const Index followed_left = partition(followed, cut);
-  grow(trees, left, depth + 1, y, learnt.first(learnt_left), followed.first(followed_left));
-  grow(trees, left + 1, depth + 1, y, learnt.subspan(learnt_left), followed.subspan(followed_left));
+  grow(trees, left, depth + 1, y, learnt.first(learnt_left));
+  grow(trees, left + 1, depth + 1, y, learnt.subspan(learnt_left));
 }
 
 // Uniform over the cases' range, which finds rare values, or between two of the cases, which
@@ -183,13 +208,7 @@ void predict_trees(const Term& term, ConstTile x, Tile out) {
   for (std::size_t t = 0; t < roots.size(); ++t) {
     const auto root = static_cast<Index>(roots[t]);
     const Index end = t + 1 < roots.size() ? static_cast<Index>(roots[t + 1]) : nodes.columns;
-    const Index packs = end - root <= kSmallTree ? x.packs() / kPacksAtOnce * kPacksAtOnce : 0;
-    for (Index pack = 0; pack < packs; pack += kPacksAtOnce) {
-      add_small_tree(nodes, root, end, x, pack, out);
-    }
-    for (Index pack = packs; pack < x.packs(); ++pack) {
-      add_by_descent(nodes, root, x, pack * kLanes, out);
-    }
+    add_tree(nodes, root, end, x, out);
   }
 }
 

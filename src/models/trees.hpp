@@ -23,6 +23,8 @@ struct Trees {
 
   void add_constant(double value);
   Term term() const;
+  // Subtracts the newest tree's answer for each case of x(input, case) from the one row of y.
+  void subtract_newest(ConstTile x, Tile y) const;
 };
 
 struct TreeShape {
@@ -39,11 +41,11 @@ class TreeGrower {
  public:
   TreeGrower(const Matrix& x, TreeShape shape, std::uint64_t seed);
 
-  Random& random() { return random_; }
+  // Moves `count` random cases to the front, and returns them.
+  std::span<Index> draw(std::span<Index> cases, Index count);
 
-  // Adds a tree that fits y over the `learnt` cases, and subtracts its answers from y at the
-  // `followed` cases. Both lists are reordered.
-  void grow(Trees& trees, std::span<double> y, std::span<Index> learnt, std::span<Index> followed);
+  // Adds a tree that fits y over the `learnt` cases, which it reorders.
+  void grow(Trees& trees, std::span<const double> y, std::span<Index> learnt);
 
  private:
   struct Cut {
@@ -52,8 +54,8 @@ class TreeGrower {
     double gain = 0.0;
   };
 
-  void grow(Trees& trees, Index node, Index depth, std::span<double> y, std::span<Index> learnt,
-            std::span<Index> followed);
+  void grow(Trees& trees, Index node, Index depth, std::span<const double> y,
+            std::span<Index> learnt);
   Cut best_cut(std::span<const double> y, std::span<const Index> cases, double sum);
   Pack draw_thresholds(std::span<const Index> cases, Index pack, bool over_range);
   Index partition(std::span<Index> cases, Cut cut) const;

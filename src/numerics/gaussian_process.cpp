@@ -72,10 +72,14 @@ Matrix left_form(const Matrix& z) {
   return form;
 }
 
-void kernel_matrix(Kernel kernel, ConstTile left, ConstTile right, Tile k, dense::Shape shape,
-                   Tile derivative) {
+void apply_kernel(Kernel kernel, Tile squares, Tile derivative) {
   constexpr std::array kProfiles{apply_profile<Kernel::kRbf>, apply_profile<Kernel::kMatern>,
                                  apply_profile<Kernel::kExponential>};
+  kProfiles[static_cast<int>(kernel)](squares, derivative);
+}
+
+void kernel_matrix(Kernel kernel, ConstTile left, ConstTile right, Tile k, dense::Shape shape,
+                   Tile derivative) {
   // A band at a time, so that the distances are still in the cache when they are used.
   for (Index i = 0; i < k.rows; i += kLine) {
     const Index height = std::min(kLine, k.rows - i);
@@ -84,8 +88,8 @@ void kernel_matrix(Kernel kernel, ConstTile left, ConstTile right, Tile k, dense
     const Tile band = k.part(i, first, height, width);
     dense::multiply(band, Into::kSet, Left::transposed(left.strip(i, height)),
                     right.strip(first, width));
-    kProfiles[static_cast<int>(kernel)](
-        band, derivative.rows > 0 ? derivative.part(i, first, height, width) : derivative);
+    apply_kernel(kernel, band,
+                 derivative.rows > 0 ? derivative.part(i, first, height, width) : derivative);
   }
 }
 

@@ -12,8 +12,10 @@ enum class Kernel { kRbf = 0, kMatern = 1, kExponential = 2 };
 Matrix left_form(const Matrix& z);   // -2 z, 1, |z|^2
 Matrix right_form(const Matrix& z);  // z, |z|^2, 1
 
+// Replaces squared distances by k. `derivative`, if it has rows, gets dk / d(distance^2).
+void apply_kernel(Kernel kernel, Tile squares, Tile derivative = {});
+
 // k(i, j) for left point i and right point j.
-// `derivative`, if it has rows, gets dk / d(distance^2).
 void kernel_matrix(Kernel kernel, ConstTile left, ConstTile right, Tile k,
                    dense::Shape shape = dense::Shape::kFull, Tile derivative = {});
 

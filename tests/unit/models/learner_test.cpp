@@ -55,7 +55,7 @@ TEST(Lssvm, LeaveOneOutEqualsRefitting) {
   const KernelFrame frame{Kernel::kMatern, knots_of(samples.x), knots_of(Matrix(samples.y))};
   const Matrix z = frame.embedding(settings)(samples.x);
   const Matrix y = frame.warped_target(samples.y, settings.target_slopes.row(0));
-  KernelSystem system(frame, 25, true);
+  KernelSystem system(frame, 25);
   double squares = 0.0;
   for (Index s = 0; s < 25; ++s) {
     const std::vector<Index> others = all_but(25, s);
@@ -164,7 +164,7 @@ TEST(Learners, EachLearnsACurveAndTreatsACaseAloneAsInABatch) {
   const Samples test = curved_samples(500, 3, 0.0, 2);
   for (const Design& design :
        {Design{Family::kElm}, Design{Family::kFln}, Design{Family::kNetwork},
-        Design{Family::kForest}, Design{Family::kBoosting},
+        Design{Family::kForest}, Design{Family::kBoosting}, Design{Family::kPerceptron},
         Design{.family = Family::kBoosting, .on_ridge = true}, kWarpedLssvm}) {
     const std::vector<Term> terms = train_untuned(design, train);
     for (const Term& term : terms) check(term, 3);
@@ -174,6 +174,39 @@ TEST(Learners, EachLearnsACurveAndTreatsACaseAloneAsInABatch) {
       EXPECT_EQ(predict(terms, test.x.pick_columns(std::array{s}))[0], batch[s]);
     }
   }
+}
+
+TEST(Learners, EconomicalOnesStayNearTheFullOnes) {
+  const Samples train = curved_samples(2500, 3, 0.1);
+  const Samples test = curved_samples(500, 3, 0.1, 2);
+  for (Design design : {Design{.family = Family::kLssvm, .kernel = Kernel::kExponential},
+                        Design{Family::kLssvm}, Design{Family::kBoosting}}) {
+    const double full = rmse(train_untuned(design, train), test);
+    design.economical = true;
+    const std::vector<Term> terms = train_untuned(design, train);
+    check(terms[0], 3);
+    EXPECT_LT(rmse(terms, test), 1.05 * full) << terms[0].kind;
+    EXPECT_EQ(predict(terms, test.x.pick_columns(std::array<Index, 1>{483}))[0],
+              predict(terms, test.x)[483]);
+  }
+}
+
+TEST(Experts, AMemberThatIsNoCaseIsRefused) {
+  const Design design{.family = Family::kLssvm, .economical = true, .kernel = Kernel::kExponential};
+  Term term = train_untuned(design, curved_samples(1100, 3, 0.1))[0];
+  ASSERT_EQ(term.kind, "experts");
+  std::ranges::find(term.arrays, "members", &NamedMatrix::name)->values(2, 5) = 1100.0;
+  EXPECT_ANY_THROW(check(term, 3));
+}
+
+// Constant inputs scale to zero, so they change only the way in which the ridge is solved.
+TEST(Ridge, WithMoreInputsThanCasesItGivesTheSameFit) {
+  const Samples narrow = curved_samples(70, 9, 0.1);
+  Samples wide{Matrix(100, 70), narrow.y, narrow.numbers};
+  copy(narrow.x, wide.x);
+  const std::vector<double> expected = predict(train_untuned({}, narrow), narrow.x);
+  const std::vector<double> found = predict(train_untuned({}, wide), wide.x);
+  for (Index s = 0; s < 70; ++s) EXPECT_NEAR(found[s], expected[s], 1e-6);
 }
 
 TEST(Ridge, AnAnchorMakesItRepeatARandomWalk) {
