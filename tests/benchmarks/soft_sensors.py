@@ -1,7 +1,7 @@
 """The figures of docs/soft-sensors.md:  python3 tests/benchmarks/soft_sensors.py [PART...]
 
-The parts are accuracy, logs, series, tuning, ranks, large, fitness and calibrate; the default is all.
-All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness needs a
+The parts are accuracy, logs, live, series, tuning, ranks, large, fitness and calibrate; the default
+is all. All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness needs a
 build with SKERRY_BENCHMARKS, and logs and calibrate need scikit-learn.
 """
 
@@ -107,6 +107,24 @@ def logs(skerry):
     print(f"adapted, geometric mean {statistics.geometric_mean(ratios):.3f}")
 
 
+def live(skerry):
+    """From writing a row to reading its answer, through pipes and this script."""
+    for name in ("logs/flotation", "gt-nox-time"):
+        skerry(f"fit {LOGS[name][0]} --output m.h5 --overwrite", DATA / f"{name}-train.csv")
+        for flags in ("", "--adapt"):
+            service = skerry.start(f"predict m.h5 - {flags}")
+            seconds = []
+            for line in (DATA / f"{name}-test.csv").read_text().splitlines(keepends=True):
+                start = time.perf_counter()
+                service.stdin.write(line)
+                service.stdin.flush()
+                service.stdout.readline()
+                seconds.append(time.perf_counter() - start)
+            service.communicate()
+            median, slow = 1000 * np.quantile(seconds[1:], [0.5, 0.95])
+            print(f"{name} {flags}: median {median:.3f} ms, 95% within {slow:.3f} ms")
+
+
 def series(skerry):
     for name, flags in [("debutanizer", "--lags 4"), ("water-nyc", "--lags 4"),
                         ("water-nyc", "--lags 4 --ignore year")]:
@@ -200,7 +218,7 @@ def calibrate(_):
 
 if __name__ == "__main__":
     parts = {part.__name__: part
-             for part in (accuracy, logs, series, tuning, ranks, large, fitness, calibrate)}
+             for part in (accuracy, logs, live, series, tuning, ranks, large, fitness, calibrate)}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[part](program.Skerry(folder))

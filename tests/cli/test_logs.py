@@ -309,6 +309,16 @@ def test_live_rows_are_answered_as_they_come_and_survive_a_kill(skerry, drifting
     assert [exchange(service, line + "\n") for line in lines[1:40]] == expected[2:41]
 
 
+@pytest.mark.parametrize("separator, mark", [(",", "."), (";", ","), ("\t", ",")])
+def test_a_live_header_alone_shows_the_separator(skerry, save, separator, mark):
+    log = plant_log(40).rename(columns={"a": "Column 01 level", "b": "Column 02 level"})
+    save("log", log, sep=separator, decimal=mark)
+    skerry(f"fit log.csv {RIDGE} --output m.h5")
+    service = skerry.start("predict m.h5 -")
+    lines = (skerry.folder / "log.csv").read_text().splitlines()
+    assert "".join(exchange(service, line) for line in lines) == skerry("predict m.h5 log.csv").stdout
+
+
 def test_rows_that_go_back_in_time_on_a_pipe_are_not_adapted(skerry, drifting):
     backwards = drifting[1][::-1].to_csv(index=False)
     result = skerry("predict m.h5 - --adapt", stdin=backwards)

@@ -1,9 +1,11 @@
 """The files of every released format still open, whole."""
 
+import io
 import json
 import shutil
 
 import h5py
+import pandas as pd
 import pytest
 
 from support.program import ROOT
@@ -68,6 +70,20 @@ def test_the_model_predicts_what_it_did(stored):
     now = stored.json("predict model.h5 table.csv")
     for column in ("prediction", "lower_90", "upper_90"):
         assert now[column] == pytest.approx(then[column], rel=1e-7, abs=1e-7)
+
+
+def test_a_model_of_a_log_still_reads_it_as_it_did(stored):
+    then, now = (pd.read_csv(io.StringIO(text)) for text in (
+        (stored.folder / "lagged-predicted.csv").read_text(),
+        stored("predict lagged-model.h5 log.csv --continues").stdout))
+    pd.testing.assert_frame_equal(now, then, rtol=1e-7)
+    assert stored.json("predict lagged-model.h5 log.csv --adapt")["gaps"] == 3
+
+
+def test_a_stopped_fit_of_a_log_goes_on_with_the_rows_and_inputs_that_it_had(stored):
+    fit = stored.json("fit log.csv --target y --model elm --hidden 2 --evaluations 300000 "
+                      "--resume --output stopped-log-fit.h5")
+    assert (fit["rows"], fit["inputs"], fit["time"]) == (39, ["a", "mill"], None)
 
 
 def test_the_stopped_fit_resumes(stored):

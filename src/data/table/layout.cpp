@@ -19,6 +19,7 @@ using Rows = std::vector<SampleRow>;
 
 // In order of preference, when two explain the lines equally well.
 constexpr char kSeparators[] = {'\t', ';', ',', '|', kSpaces, kNoSeparator};
+constexpr Index kExpected = 1'000'000'000;  // more merit than any lines can give
 
 Rows split_rows(const std::vector<std::string>& lines, char separator) {
   Rows rows;
@@ -304,7 +305,7 @@ Index Layout::cells_of(std::size_t column, CellKind kind) const {
   });
 }
 
-Layout find_layout(const std::vector<std::string>& lines) {
+Layout find_layout(const std::vector<std::string>& lines, const std::function<bool(const Layout&)>& is_expected) {
   Reading best{.layout = {}, .merit = -1};
   for (const char separator : kSeparators) {
     const auto has_it = [&](const std::string& line) {
@@ -313,6 +314,7 @@ Layout find_layout(const std::vector<std::string>& lines) {
     };
     if (separator != kNoSeparator && std::ranges::none_of(lines, has_it)) continue;
     Reading reading = read_as(lines, separator);
+    if (is_expected && is_expected(reading.layout)) reading.merit += kExpected;
     if (reading.merit > best.merit || best.merit == 0) best = std::move(reading);
   }
   return std::move(best.layout);

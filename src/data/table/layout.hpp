@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,7 +31,9 @@ struct Layout {
   Index cells_of(std::size_t column, CellKind kind) const;
 };
 
-Layout find_layout(const std::vector<std::string>& lines);
+// A few lines may read in several ways. One that `is_expected` then goes before the others.
+Layout find_layout(const std::vector<std::string>& lines,
+                   const std::function<bool(const Layout&)>& is_expected = {});
 
 // LabVIEW writes a block of details above each segment of its rows, and the columns' names in the
 // block's last line.

@@ -46,13 +46,22 @@ TableHeader name_columns(const Layout& layout, const std::string& source) {
   return header;
 }
 
-bool starts_table(const std::deque<std::string>& lines, const std::vector<std::string>& columns) {
-  const Layout layout = find_layout({lines.begin(), lines.end()});
+bool has_columns(const Layout& layout, const std::vector<std::string>& columns) {
+  if (layout.width == 0 || layout.width > kMostColumns) return false;
   const TableHeader header = name_columns(layout, "");
-  const auto is_there = [&](const std::string& name) { return header.find(name).has_value(); };
+  return std::ranges::all_of(columns, [&](const auto& name) { return header.find(name).has_value(); });
+}
+
+Layout layout_of(const std::deque<std::string>& lines, const std::optional<LiveInput>& live) {
+  if (!live) return find_layout({lines.begin(), lines.end()});
+  return find_layout({lines.begin(), lines.end()},
+                     [&](const Layout& layout) { return has_columns(layout, live->columns); });
+}
+
+bool starts_table(const Layout& layout, const std::vector<std::string>& columns) {
   // Several rows under a header that lacks a column will not get it by waiting.
-  return (layout.width > 0 && std::ranges::all_of(columns, is_there)) ||
-         (layout.width > 2 && layout.body.size() > 2);
+  return has_columns(layout, columns) ||
+         (layout.width > 2 && layout.body.size() > 2) || layout.body.size() > kLongestFoot;
 }
 
 }  // namespace
@@ -62,7 +71,7 @@ struct TableReader::State {
       : source(path, options.encoding),
         live(std::move(input)),
         ahead(read_sample()),
-        layout(find_layout({ahead.begin(), ahead.end()})),
+        layout(layout_of(ahead, live)),
         header(name_columns(layout, source.name())),
         decimals(layout, header, options.decimal),
         gap_marks(options.missing, header),
@@ -88,7 +97,7 @@ struct TableReader::State {
     std::size_t bytes = 0;
     while (lines.size() < (bytes < kSampleBytes ? kSampleLines : kFewestSampleLines) &&
            bytes < 2 * kLongestRow) {
-      if (would_wait() && starts_table(lines, live->columns)) break;
+      if (would_wait() && starts_table(layout_of(lines, live), live->columns)) break;
       const auto text = read_line();
       if (!text) break;
       bytes += lines.emplace_back(*text).size();
