@@ -1,6 +1,6 @@
 #include "cli/json.hpp"
 #include "cli/run_report.hpp"
-#include "study/model_problem.hpp"
+#include "cli/set_point_report.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -50,13 +50,7 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOp
   runs([&](const StoredRun& stored) {
     const RunRecord& run = stored.record;
     Json json = to_json(run, named);
-    for (const auto& [target, value, margin, remoteness] : readings_at_best(study.problem, run)) {
-      json["predicted"].push_back({{"target", target},
-                                   {"value", value},
-                                   {"lower", value - margin},
-                                   {"upper", value + margin},
-                                   {"supported", remoteness <= 1.0}});
-    }
+    add_set_points(study.problem, run, json);
     terminal.print(separator + to_text(json));
     separator = ",\n";
   });

@@ -4,9 +4,9 @@
 
 #include "cli/format.hpp"
 #include "cli/run_report.hpp"
+#include "cli/set_point_report.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/model_problem.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -33,17 +33,6 @@ void add_point(const std::vector<double>& x, const std::vector<Variable>& named,
   for (std::size_t i = 0; i < x.size(); ++i) {
     const std::string value = word_for(named[i], x[i]).value_or(fmt::format("{:.8g}", x[i]));
     rows.push_back({i == 0 ? "x" : "", printable(named[i].name + " = " + value)});
-  }
-}
-
-void add_readings(const std::vector<Reading>& readings, Rows& rows) {
-  for (const auto& [target, value, margin, remoteness] : readings) {
-    rows.push_back(
-        {&target != &readings[0].target ? "" : "predicted",
-         fmt::format(
-             "{} = {:.6g}, 90% interval {:.6g} to {:.6g}{}", printable(target), value,
-             value - margin, value + margin,
-             remoteness > 1.0 ? "; not to be trusted, as no training row is like this" : "")});
   }
 }
 
@@ -77,7 +66,9 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
   if (run.x.empty()) {
     rows.push_back({"best", run.evaluations > 0 ? "none: every evaluation failed" : "none yet"});
   } else {
-    rows.push_back({"best", fmt::format("{:.10g}", run.best)});
+    const Rows set_points = set_point_rows(study.problem, run);
+    rows.push_back(
+        {"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
     if (!run.feasible()) {
       rows.push_back(
           {"infeasible",
@@ -85,8 +76,8 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
                        run.violation)});
     }
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
-    add_point(run.x, declared_variables(study.problem), rows);
-    add_readings(readings_at_best(study.problem, run), rows);
+    if (set_points.empty()) add_point(run.x, declared_variables(study.problem), rows);
+    if (!set_points.empty()) rows.insert(rows.end(), set_points.begin() + 1, set_points.end());
     if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
   }
   rows.push_back(

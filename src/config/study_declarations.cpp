@@ -46,7 +46,7 @@ void declare_set_points(Binder& bind, ProblemOptions& problem) {
   bind(problem.require, "require", "'FILE.h5>=V'",
        "a floor, or with <= a ceiling, on what a model predicts");
   bind(problem.extrapolate, "extrapolate", "",
-       "allow settings unlike any that the models were trained on");
+       "take the models at their word, even unlike any training row or if they are poor");
   bind(problem.models_checksum, "checksum-of-the-models");
 }
 

@@ -103,6 +103,13 @@ std::vector<double> grid_of(const FeatureMap& map, const Feature& feature,
   return grid;
 }
 
+std::string label_at(const FeatureMap& map, const Feature& feature, double place) {
+  if (feature.kind == kWord) return map.words[feature.input][std::lround(place)];
+  return feature.kind == kWeekday ? kWeekdays[std::lround(place)] : "";
+}
+
+}  // namespace
+
 double value_at(const Feature& feature, double place) {
   constexpr double kFirstMonday = 4.0;  // of 1970
   if (feature.kind == kWord) return static_cast<double>(place == feature.part);
@@ -110,14 +117,6 @@ double value_at(const Feature& feature, double place) {
   if (feature.kind == kWeekday) return feature.at_time((place + kFirstMonday) * kSecondsInDay);
   return feature.kind == kSeason ? feature.at_time(place * kSecondsInDay) : place;
 }
-
-std::string label_at(const FeatureMap& map, const Feature& feature, double place) {
-  constexpr std::array kDays{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
-  if (feature.kind == kWord) return map.words[feature.input][std::lround(place)];
-  return feature.kind == kWeekday ? kDays[std::lround(place)] : "";
-}
-
-}  // namespace
 
 std::vector<Importance> importance_of_sources(const Model& model, const Matrix& x) {
   const std::vector<Source> sources = sources_of(model.map);

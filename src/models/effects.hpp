@@ -7,6 +7,12 @@
 // target's past, or a cycle of the calendar.
 namespace skerry {
 
+inline constexpr std::array kWeekdays{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+
+// A feature's value when its source has this one: a reading, a word's place, an hour, a weekday
+// from Monday or a day of the year.
+double value_at(const Feature& feature, double place);
+
 // How far the predictions for x(feature, case) move when a source's values are shuffled among the
 // cases, as shares of the total. Greatest first.
 std::vector<Importance> importance_of_sources(const Model& model, const Matrix& x);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "data/statistics.hpp"
 #include "skerry/core/errors.hpp"
@@ -29,7 +30,8 @@ void measure(ConstTile point, ConstTile points, const Places& places, std::span<
 
 // The places of the `count` least keys, least first.
 std::vector<Index> least(std::span<const double> keys, Index count) {
-  std::vector<Index> places = indices(std::ssize(keys));
+  std::vector<Index> places(keys.size());
+  std::iota(places.begin(), places.end(), 0);
   std::ranges::partial_sort(places, places.begin() + count, {},
                             [keys](Index i) { return std::pair(keys[i], i); });
   places.resize(count);

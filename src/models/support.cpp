@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "data/samples.hpp"
 #include "data/scaling.hpp"
@@ -24,12 +25,14 @@ Matrix whitened(const Support& support, ConstTile x) {
   return z;
 }
 
-// The distance from each right point to the nearest left one, of those whose square exceeds
-// `above`.
-std::vector<double> nearest(ConstTile left, const Matrix& right, double above) {
+constexpr Index kNeighbours = 3;
+
+// The distances (rank, right point) to the nearest few left points, of those whose square exceeds
+// `above`. One more than kNeighbours, since a training case is its own nearest.
+Matrix nearest(ConstTile left, const Matrix& right, double above = -kInfinity) {
   constexpr Index kAtOnce = 16;
   Matrix squares(kAtOnce, right.columns());
-  Matrix least(1, right.columns());
+  Matrix least(kNeighbours + 1, right.columns());
   dense::fill(least, kInfinity);
   for (Index first = 0; first < left.columns; first += kAtOnce) {
     const Tile some = squares.all().band(0, std::min(kAtOnce, left.columns - first));
@@ -37,15 +40,19 @@ std::vector<double> nearest(ConstTile left, const Matrix& right, double above) {
                     right);
     for (Index i = 0; i < some.rows; ++i) {
       for (Index s = 0; s < some.packs(); ++s) {
-        const Pack square = some.packs(i)[s];
-        Pack& best = least.packs(0)[s];
-        best = xsimd::select((square > Pack(above)) & (square < best), square, best);
+        Pack square =
+            xsimd::select(some.packs(i)[s] > Pack(above), some.packs(i)[s], Pack(kInfinity));
+        for (Index rank = 0; rank <= kNeighbours; ++rank) {
+          Pack& kept = least.packs(rank)[s];
+          square = xsimd::max(square, std::exchange(kept, xsimd::min(kept, square)));
+        }
       }
     }
   }
-  std::vector<double> distances = least.values();
-  for (double& distance : distances) distance = std::sqrt(std::max(distance, 0.0));
-  return distances;
+  for (Index rank = 0; rank <= kNeighbours; ++rank) {
+    for (double& distance : least.row(rank)) distance = std::sqrt(std::max(distance, 0.0));
+  }
+  return least;
 }
 
 }  // namespace
@@ -66,7 +73,7 @@ Support Support::of(const Matrix& x) {
   for (Index j = 0; j < features; ++j) std::ranges::fill(u.row(j).first(j), 0.0);
 
   const Matrix points = whitened(support, support.cases);
-  support.radius = quantile(nearest(left_form(points), right_form(points), 1e-9), 0.95);
+  support.radius = quantile(nearest(left_form(points), right_form(points), 1e-9).row(0), 0.95);
   if (!std::isfinite(support.radius)) support.radius = 1.0;  // all cases are one
   return support;
 }
@@ -79,13 +86,21 @@ void Support::check(Index features) const {
   }
 }
 
-SupportGauge::SupportGauge(const Support& support)
-    : support_(support), cases_(left_form(whitened(support, support.cases))) {}
+SupportGauge::SupportGauge(const Support& support) : support_(support) {
+  const Matrix points = whitened(support, support.cases);
+  cases_ = left_form(points);
+  outer_radius_ = std::max(support.radius,
+                           quantile(nearest(cases_, right_form(points)).row(kNeighbours), 0.95));
+}
 
 std::vector<double> SupportGauge::remoteness(ConstTile x) const {
-  std::vector<double> distances = nearest(cases_, right_form(whitened(support_, x)), -kInfinity);
-  for (double& distance : distances) distance /= support_.radius;
-  return distances;
+  const Matrix distances = nearest(cases_, right_form(whitened(support_, x)));
+  std::vector<double> ratios(x.columns);
+  for (Index s = 0; s < x.columns; ++s) {
+    ratios[s] =
+        std::max(distances(0, s) / support_.radius, distances(kNeighbours - 1, s) / outer_radius_);
+  }
+  return ratios;
 }
 
 }  // namespace skerry

@@ -24,12 +24,14 @@ class SupportGauge {
  public:
   explicit SupportGauge(const Support& support);
 
-  // For each case of x(feature, case), its distance from the nearest training case, in radii.
+  // For each case of x(feature, case): at most 1 if both its nearest training case and its third
+  // nearest are as near as they are for 95% of those cases. So one stray row supports nothing.
   std::vector<double> remoteness(ConstTile x) const;
 
  private:
   const Support& support_;
   Matrix cases_;  // whitened, in left form
+  double outer_radius_;
 };
 
 }  // namespace skerry

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "problems/set_points.hpp"
+#include "data/time_stamps.hpp"
+#include "models/effects.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
 #include "skerry/data/table.hpp"
@@ -14,18 +15,56 @@
 namespace skerry {
 namespace {
 
+using enum Feature::Kind;
+
 // One variable, as the training data know it.
 struct Input {
   double least;
   double greatest;
-  double usual;
-  bool earlier;  // a reading of an earlier row, which no one can set any more
+  std::string usual;
+  bool given;  // a reading of an earlier row, or the time: no one can set those
+  bool whole = false;
+  std::vector<std::string> words = {};
 };
+
+// The words that a feature's variable takes, if it is no number.
+std::vector<std::string> words_behind(const FeatureMap& map, const Feature& feature) {
+  if (feature.kind == kWeekday) return {kWeekdays.begin(), kWeekdays.end()};
+  return feature.kind == kWord ? map.words[feature.input] : std::vector<std::string>();
+}
+
+// The calendar usually stands where the training table ended.
+Input input_behind(const Model& model, Index j, const std::vector<double>& usual) {
+  const FeatureMap& map = model.map;
+  const Feature& feature = map.features[j];
+  const std::vector<std::string> words = words_behind(map, feature);
+  if (feature.is_calendar()) {
+    const CalendarPhases next = CalendarPhases::of(map.history.time + map.time.step);
+    if (feature.kind == kHour) return {0.0, 24.0, fmt::format("{:.4g}", 24.0 * next.day), true};
+    if (feature.kind == kSeason)
+      return {0.0, 366.0, fmt::format("{:.0f}", 365.25 * next.year), true};
+    return {0.0,  0.0,   words[next.week >= 0.0 ? std::lround(7.0 * next.week - 0.5) : 0],
+            true, false, words};
+  }
+  if (feature.kind == kWord) {
+    Index commonest = 0;
+    for (Index k = 0; k < map.size(); ++k) {
+      const Feature& other = map.features[k];
+      if (other.kind == kWord && other.input == feature.input && usual[k] == 1.0)
+        commonest = other.part;
+    }
+    return {0.0, 0.0, words[commonest], false, false, words};
+  }
+  const bool earlier = map.lags > 0 && feature.lag > 0;
+  return {model.least[j], model.greatest[j], fmt::format("{}", usual[j]), earlier,
+          !earlier && std::ranges::count(map.switches, 1 + feature.input) > 0};
+}
 
 // The models of a problem, and the union of their features.
 class Plant {
  public:
   Plant(const ProblemOptions& options, const std::string& problem) {
+    search.maximize = options.maximize;
     search.extrapolate = options.extrapolate;
     names.source = problem;
     sensor_in(problem.substr(problem.find(':') + 1));
@@ -54,6 +93,36 @@ class Plant {
     return fmt::format("{:016x}", sum);
   }
 
+  void refuse_useless_models() const {
+    for (std::size_t k = 0; k < paths_.size(); ++k) {
+      const Sensor& sensor = search.sensors[k];
+      if (beats_the_mean(sensor.report)) continue;
+      refuse(
+          "{} predicts {} no better than its mean does (validation R2 {:.2f} on {} rows), so it "
+          "cannot tell good settings from bad; fit it with more rows, or with the inputs that "
+          "matter",
+          paths_[k], sensor.model.map.target,
+          sensor.report.contenders[0].errors[kValidationRows].r2,
+          sensor.report.sets[kValidationRows].rows.size());
+    }
+  }
+
+  // Ties the models to the variables, once those are declared.
+  SetPoints search_over(std::vector<Variable> variables) && {
+    for (Sensor& sensor : search.sensors) {
+      const FeatureMap& map = sensor.model.map;
+      for (Index j = 0; j < map.size(); ++j) {
+        auto& [variable, places] = sensor.sources[j];
+        const std::vector<std::string> words = words_behind(map, map.features[j]);
+        for (Index w = 0; w < std::ssize(words); ++w) {
+          if (const auto value = parse_value(variables[variable], words[w])) places[*value] = w;
+        }
+      }
+    }
+    search.variables = std::move(variables);
+    return std::move(search);
+  }
+
   SetPoints search;
   TableHeader names;  // for its matching, whatever the case
   std::vector<Input> inputs;
@@ -78,33 +147,30 @@ class Plant {
     const Index place = std::ranges::find(paths_, path) - paths_.begin();
     if (place < std::ssize(paths_)) return place;
     paths_.push_back(path);
-    Sensor sensor{read_model(path), {}};
-    const Model& model = sensor.model;
-    const FeatureMap& map = model.map;
-    const std::vector<double> usual = model.usual_features();
-    sensor.variables.assign(model.features(), -1);
-    std::vector<Index> variable_of(map.inputs.size(), -1);
+    Sensor sensor{read_model(path), read_fit_report(path), {}};
+    const FeatureMap& map = sensor.model.map;
+    const std::vector<double> usual = sensor.model.usual_features();
+    sensor.sources.resize(map.size());
+    std::map<std::string, Index> own;
     for (const Index j : map.listed_order()) {
-      Feature feature = map.features[j];
       // Without lags, a setting is kept for long enough to act at all its delays.
-      if (map.lags == 0) feature.lag = 0;
-      const bool settable = feature.kind == Feature::Kind::kReading && feature.lag == 0;
-      if (settable && variable_of[feature.input] >= 0) {
-        sensor.variables[j] = variable_of[feature.input];
-        continue;
-      }
-      const Input input{model.least[j], model.greatest[j], usual[j], !settable};
-      sensor.variables[j] = add_input(map.name_of(feature), input, sensor.variables);
-      if (settable) variable_of[feature.input] = sensor.variables[j];
+      const Feature& feature = map.features[j];
+      const std::string name =
+          map.lags > 0 && feature.lag > 0 ? map.name_of(feature) : map.source_of(feature);
+      const std::string key =
+          fmt::format("{} {} {}", static_cast<Index>(feature.kind), feature.input, name);
+      if (!own.contains(key))
+        own.emplace(key, add_input(name, input_behind(sensor.model, j, usual), sensor));
+      sensor.sources[j].variable = own.at(key);
     }
     search.sensors.push_back(std::move(sensor));
     return place;
   }
 
   // Models share an input by name, within the range that all of them have seen.
-  Index add_input(std::string name, const Input& input, const std::vector<Index>& siblings) {
+  Index add_input(std::string name, const Input& input, const Sensor& sensor) {
     const auto found = names.find(name);
-    if (!found || std::ranges::count(siblings, *found) > 0) {
+    if (!found || std::ranges::count(sensor.sources, *found, &Sensor::Source::variable) > 0) {
       while (std::ranges::count(names.names, name) > 0) name += '_';
       names.names.push_back(name);
       inputs.push_back(input);
@@ -113,7 +179,15 @@ class Plant {
     Input& shared = inputs[*found];
     shared.least = std::max(shared.least, input.least);
     shared.greatest = std::min(shared.greatest, input.greatest);
-    if (shared.least > shared.greatest) refuse("the models' ranges of {} do not overlap", name);
+    const bool worded = !shared.words.empty() || !input.words.empty();
+    std::erase_if(shared.words, [&](const std::string& word) {
+      return std::ranges::count(input.words, word) == 0;
+    });
+    if (worded ? shared.words.empty() : shared.least > shared.greatest) {
+      refuse("the models' {} of {} do not overlap", worded ? "words" : "ranges", name);
+    }
+    if (worded && std::ranges::count(shared.words, shared.usual) == 0)
+      shared.usual = shared.words[0];
     return *found;
   }
 
@@ -129,14 +203,30 @@ std::vector<VariableOptions> given_variables(const ProblemOptions& options, cons
     own = given;
   }
   for (const Assignment& pair : options.fix) {
-    if (!std::isfinite(parse_number(pair.value).value_or(kNaN))) {
+    const Index i = plant.find(pair.key, pair.where);
+    if (plant.inputs[i].words.empty() && !std::isfinite(parse_number(pair.value).value_or(kNaN))) {
       refuse("{}: {} is \"{}\"; it must be a number", pair.where, pair.key, pair.value);
     }
-    VariableOptions& own = variables[plant.find(pair.key, pair.where)];
+    VariableOptions& own = variables[i];
     own.value = pair.value;
     own.where = pair.where;
   }
   return variables;
+}
+
+// An input of words takes only those that the models know, and any other takes only numbers.
+void restrict_to_known(const Input& input, VariableOptions& variable) {
+  std::vector<std::string> texts = variable.choices;
+  if (variable.value) texts.push_back(*variable.value);
+  for (const std::string& text : texts) {
+    if (input.words.empty() ? parse_number(text).has_value()
+                            : std::ranges::count(input.words, text) > 0)
+      continue;
+    refuse("{}: {} is \"{}\"; it must be {}", variable.where, variable.name, text,
+           input.words.empty() ? "a number" : "one of " + join(input.words, ", "));
+  }
+  if (variable.choices.empty()) variable.choices = input.words;
+  if (input.whole && variable.choices.empty()) variable.integer = true;
 }
 
 // The bounds count the free inputs, in the order in which they were freed.
@@ -181,6 +271,7 @@ void declare_model_variables(ProblemOptions& options, const std::vector<std::str
            option_name("require"));
   }
   const Plant plant(options, problems[0]);
+  if (!options.extrapolate) plant.refuse_useless_models();
   std::vector<VariableOptions> variables = given_variables(options, plant);
   std::vector<Index> free;
   for (const std::string& list : options.free) {
@@ -194,13 +285,14 @@ void declare_model_variables(ProblemOptions& options, const std::vector<std::str
   for (Index i = 0; i < std::ssize(variables); ++i) {
     VariableOptions& variable = variables[i];
     if (!variable.value && std::ranges::count(free, i) == 0) {
-      if (variable.name.empty() && (!options.free.empty() || plant.inputs[i].earlier)) {
-        variable.value = fmt::format("{}", plant.inputs[i].usual);
+      if (variable.name.empty() && (!options.free.empty() || plant.inputs[i].given)) {
+        variable.value = plant.inputs[i].usual;
       } else {
         free.push_back(i);
       }
     }
     variable.name = plant.names.names[i];
+    restrict_to_known(plant.inputs[i], variable);
   }
   bound_free_inputs(options, plant, free, variables);
   options.free.clear();
@@ -212,7 +304,8 @@ void declare_model_variables(ProblemOptions& options, const std::vector<std::str
 }
 
 Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice) {
-  const auto search = std::make_shared<const SetPoints>(Plant(options, choice.name).search);
+  const auto search = std::make_shared<const SetPoints>(
+      Plant(options, choice.name).search_over(declared_variables(options)));
   Problem problem;
   problem.name = choice.name;
   problem.instance = choice.instance;
@@ -226,21 +319,15 @@ Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice
 
 std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRecord& run) {
   if (!is_model_problem(run.problem) || run.x.empty()) return {};
-  std::vector<Reading> readings;
   try {
-    const Plant plant(options, run.problem);
-    if (plant.checksum() != options.models_checksum || plant.inputs.size() != run.x.size())
+    Plant plant(options, run.problem);
+    if (plant.checksum() != options.models_checksum || plant.inputs.size() != run.x.size()) {
       return {};
-    for (const Sensor& sensor : plant.search.sensors) {
-      const Matrix x = sensor.features_of(*Point(run.x));
-      const Predictions said = sensor.model.predict(x);
-      readings.push_back({sensor.model.map.target, said.values[0], said.margins[0],
-                          SupportGauge(sensor.model.support).remoteness(x)[0]});
     }
+    return std::move(plant).search_over(declared_variables(options)).readings_at(run.x);
   } catch (const InputError&) {
     return {};
   }
-  return readings;
 }
 
 }  // namespace skerry

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "problems/set_points.hpp"
 #include "skerry/islands/record.hpp"
 #include "study/problem_setup.hpp"
 
@@ -13,14 +14,6 @@ inline bool is_model_problem(std::string_view name) { return name.starts_with("m
 void declare_model_variables(ProblemOptions& options, const std::vector<std::string>& problems);
 
 Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice);
-
-// What one of the models says at a run's best point.
-struct Reading {
-  std::string target;
-  double value;
-  double margin;      // of the 90% interval
-  double remoteness;  // at most 1 where the training data support the model
-};
 
 // The objective's first. Empty for other problems, and if the model files are gone or have changed.
 std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRecord& run);
