@@ -65,7 +65,8 @@ def test_neither_the_order_of_rows_nor_the_spelling_of_dates_changes_anything(
                     for name in ("clean", "mixed"))
     assert other["validation"] == clean["validation"] and other["split"] == "forward"
     expected = answers(skerry, "clean.h5 clean.csv --adapt").prediction[mixed.index]
-    np.testing.assert_array_equal(answers(skerry, "clean.h5 mixed.csv --adapt").prediction, expected)
+    said = answers(skerry, "clean.h5 mixed.csv --adapt").prediction
+    np.testing.assert_array_equal(said, expected)
 
 
 def test_a_newest_first_series_is_forecast_forwards(skerry, save):
@@ -73,7 +74,8 @@ def test_a_newest_first_series_is_forecast_forwards(skerry, save):
     save("log", plant_log(100)[["time"]].assign(y=level)[::-1])
     skerry("fit log.csv --target y --lags 2 --output m.h5")
     for table in ("", "log.csv"):
-        assert answers(skerry, f"m.h5 {table} --horizon 1").prediction[0] == pytest.approx(150, abs=1)
+        step, = answers(skerry, f"m.h5 {table} --horizon 1").prediction
+        assert step == pytest.approx(150, abs=1)
 
 
 def test_open_dates_are_refused_only_where_they_matter(skerry, save):
@@ -102,7 +104,8 @@ def test_no_lag_crosses_a_gap_in_time(skerry, save):
 
 def test_the_time_column_is_named_when_several_disagree(skerry, save):
     log = plant_log(60)
-    save("log", log.assign(due=log.time.sample(frac=1, random_state=1).values, run=range(60, 0, -1)))
+    due = log.time.sample(frac=1, random_state=1).values
+    save("log", log.assign(due=due, run=range(60, 0, -1)))
     assert "--time" in skerry.refusal(f"fit log.csv {RIDGE}")
     assert skerry.json(f"fit log.csv {RIDGE} --time due")["time"] == "due"
     assert skerry.json(f"fit log.csv {RIDGE} --time run")["inputs"] == ["a", "b"]
@@ -120,8 +123,9 @@ def test_a_held_lab_value_counts_once(skerry, save):
     for name, rows in (("sparse", sparse), ("held", sparse.ffill())):
         save(name, rows[:720])
         save(f"{name}-later", rows[720:])
-    sparse, held = (skerry.json(f"fit {name}.csv --test {name}-later.csv {RIDGE} --output {name}.h5")
-                    for name in ("sparse", "held"))
+    sparse, held = (
+        skerry.json(f"fit {name}.csv --test {name}-later.csv {RIDGE} --output {name}.h5")
+        for name in ("sparse", "held"))
     assert held["rows"] == 60 and held["test"] == sparse["test"] and held["test"]["rmse"] < 0.15
     assert any("fresh" in note for note in held["notes"])
     adapted = [answers(skerry, f"held.h5 {name}-later.csv --adapt").prediction
@@ -208,7 +212,8 @@ def test_intervals_follow_the_state_and_stay_above_zero(skerry, save):
     rows = answers(skerry, "m.h5 later.csv")
     idle, running = rows[rows.load == 0], rows[rows.load > 0]
     assert rows.lower_90.min() == 0
-    assert 10 * (idle.upper_90 - idle.lower_90).mean() < (running.upper_90 - running.lower_90).mean()
+    widths = rows.upper_90 - rows.lower_90
+    assert 10 * widths[idle.index].mean() < widths[running.index].mean()
     assert 0.8 < coverage(idle) < 0.98 and 0.8 < coverage(running) < 0.98
 
 
@@ -280,7 +285,8 @@ def test_a_restarted_service_carries_on(skerry, save, drifting, flags):
     skerry(f"fit log.csv {RIDGE} {flags} --output m.h5 --overwrite")
     save("first", later[:170])
     save("second", later[165:])  # a service that starts again may send some rows again
-    parts = [answers(skerry, f"m.h5 {name}.csv --adapt --state s.h5") for name in ("first", "second")]
+    parts = [answers(skerry, f"m.h5 {name}.csv --adapt --state s.h5")
+             for name in ("first", "second")]
     joined = pd.concat([parts[0], parts[1][5:]], ignore_index=True)
     assert joined.equals(answers(skerry, "m.h5 later.csv --adapt"))
     skerry(f"fit log.csv {RIDGE} --inputs a --output other.h5")
@@ -316,7 +322,8 @@ def test_a_live_header_alone_shows_the_separator(skerry, save, separator, mark):
     skerry(f"fit log.csv {RIDGE} --output m.h5")
     service = skerry.start("predict m.h5 -")
     lines = (skerry.folder / "log.csv").read_text().splitlines()
-    assert "".join(exchange(service, line) for line in lines) == skerry("predict m.h5 log.csv").stdout
+    said = "".join(exchange(service, line) for line in lines)
+    assert said == skerry("predict m.h5 log.csv").stdout
 
 
 def test_rows_that_go_back_in_time_on_a_pipe_are_not_adapted(skerry, drifting):

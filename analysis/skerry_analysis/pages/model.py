@@ -57,6 +57,9 @@ def _support(model: Model, own: pd.Series, rows: pd.DataFrame) -> Iterator[str]:
     for rmse in model.errors.query("role == 'model' and part == 'validation'")["rmse"]:
         yield (f"Validation, with {SPLITS.get(model.split, model.split)} in "
                f"{plural(model.folds, 'fold')}, gave an RMSE of {number(rmse)}.")
+    if "adapted" in rows and rows["adapted"].notna().any():
+        error = math.sqrt(((rows["measured"] - rows["adapted"]) ** 2).mean())
+        yield f"Adapting to the measurements of earlier rows gives {number(error)}."
     leading = model.importance.query("share > 0.05").head(3)
     if len(leading):
         shares = [f"{row.input} ({row.share:.0%})" for row in leading.itertuples()]
@@ -73,7 +76,7 @@ def _cautions(model: Model, rows: pd.DataFrame, part: str) -> Iterator[str]:
         yield ("The test error is far above the validation error: the test rows may come from "
                "other conditions than the training rows.")
     if model.dropped:
-        yield f"{plural(model.dropped, 'training row')} with a gap left out."
+        yield f"{plural(model.dropped, 'training row')} left out for want of a reading."
 
 
 def _predictions(model: Model, parts: dict[str, pd.DataFrame]) -> Section:
@@ -83,6 +86,11 @@ def _predictions(model: Model, parts: dict[str, pd.DataFrame]) -> Section:
                             "tuned and fitted without it.")
     for part, rows in parts.items():
         title = f"{part.capitalize()} rows"
+        if model.split == "forward":
+            section.charts.append(Chart(
+                f"{part}-time", f"Measured and predicted values of the {part} rows in time order, "
+                "with the grey 90% interval.",
+                partial(plots.course, rows, f"{title} in time", model.target, model.time_column)))
         section.charts += [
             Chart(f"{part}-predicted", f"Predicted against measured: {len(rows):,} {part} rows.",
                   partial(plots.agreement, rows, title, model.target)),
@@ -131,6 +139,11 @@ def _inputs(model: Model) -> Section:
         return section
     caption = "How much the model relies on each input, which need not be a cause."
     section.charts.append(Chart("importance", caption, partial(plots.importance, model.importance)))
+    limits = (model.effects["predicted"].min(), model.effects["predicted"].max())
+    for place, (name, points) in enumerate(model.effects.groupby("input", sort=False), 1):
+        section.charts.append(Chart(
+            f"effect-{place}", f"The mean prediction as {name} alone is varied over its range.",
+            partial(plots.effect, points, model.target, limits)))
     rows = [[Cell(row.input), Cell(row.share, ".1%")] for row in model.importance.itertuples()]
     section.tables.append(Table("importance", "Every input's share of the importance.",
                                 ["Input", "Share"], rows, folded=len(rows) > plots.MOST_INPUTS))

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..document import shortened
-from .style import BLUE, GREY, INK, VERMILION, Scale, new_axes, whole_x
+from .style import BLUE, DASHES, GREEN, GREY, INK, VERMILION, Scale, new_axes, whole_x
 
 MOST_VECTOR_POINTS = 2000  # more are drawn as an image, so that every row is shown at a fixed size
 MOST_INPUTS = 20
@@ -26,12 +27,57 @@ def agreement(rows: pd.DataFrame, title: str, target: str) -> Figure:
 
 def residuals(rows: pd.DataFrame, title: str) -> Figure:
     axes = new_axes(title, "Row", "Measured − predicted", 3.6)
+    rows = rows.sort_values("row")
     band = rows.groupby(np.arange(len(rows)) * BAND_STEPS // len(rows)).mean(numeric_only=True)
     axes.fill_between(band["row"], band["lower"] - band["predicted"],
                       band["upper"] - band["predicted"], color=GREY, alpha=0.3, linewidth=0)
     _dots(axes, rows["row"], rows["measured"] - rows["predicted"])
     axes.axhline(0, color=INK, linewidth=0.8)
     whole_x(axes)
+    return axes.figure
+
+
+def course(rows: pd.DataFrame, title: str, target: str, time_column: str) -> Figure:
+    """The rows are in time order. Without a time column they are drawn against their numbers."""
+    axes = new_axes(title, time_column or "Row", target, 3.6)
+    rows = rows.assign(x=rows["time" if time_column else "row"]).dropna(subset="x")
+    # An empty row in each long pause keeps the lines from crossing it.
+    steps = rows["x"].diff()
+    resumes = steps > max(5 * steps.median(), steps.sum() / 100)
+    rows = pd.concat([rows.loc[resumes, ["x"]], rows]).sort_index(kind="stable")
+    dense = len(rows) > MOST_VECTOR_POINTS
+    axes.fill_between(rows["x"], rows["lower"], rows["upper"], color=GREY, alpha=0.3, linewidth=0,
+                      rasterized=dense)
+    axes.plot(rows["x"], rows["predicted"], color=VERMILION, linewidth=0.7, label="predicted",
+              rasterized=dense)
+    if "adapted" in rows and rows["adapted"].notna().any():
+        axes.plot(rows["x"], rows["adapted"], color=GREEN, linewidth=0.7, linestyle=DASHES[1],
+                  label="adapted", rasterized=dense)
+    _dots(axes, rows["x"], rows["measured"])
+    axes.lines[-1].set_label("measured")
+    if pd.api.types.is_datetime64_any_dtype(rows["x"]):
+        locator = AutoDateLocator(minticks=3, maxticks=8)
+        axes.xaxis.set_major_locator(locator)
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncol=3, borderpad=0, handlelength=1.4)
+    return axes.figure
+
+
+def effect(points: pd.DataFrame, target: str, limits: tuple[float, float]) -> Figure:
+    """One input's curve, or a point for each of its words. All inputs share the `limits`."""
+    name = points["input"].iloc[0]
+    is_words = bool(points["label"].iloc[0])
+    across = "day of the year" if name == "season" and not is_words else name
+    axes = new_axes(f"Effect of {name}", across, f"Mean predicted {target}", 2.8)
+    if is_words:
+        axes.plot(points["value"], points["predicted"], "o", color=BLUE)
+        axes.set_xticks(points["value"], [shortened(label, 16) for label in points["label"]],
+                        rotation=90 if points["label"].str.len().sum() > 50 else 0)
+        axes.margins(x=0.1)
+    else:
+        axes.plot(points["value"], points["predicted"], marker="o", markersize=2.5, color=BLUE)
+    axes.update_datalim([(points["value"].iloc[0], limit) for limit in limits])
+    axes.autoscale_view()
     return axes.figure
 
 

@@ -305,7 +305,8 @@ Index Layout::cells_of(std::size_t column, CellKind kind) const {
   });
 }
 
-Layout find_layout(const std::vector<std::string>& lines, const std::function<bool(const Layout&)>& is_expected) {
+Layout find_layout(const std::vector<std::string>& lines,
+                   const std::function<bool(const Layout&)>& is_expected) {
   Reading best{.layout = {}, .merit = -1};
   for (const char separator : kSeparators) {
     const auto has_it = [&](const std::string& line) {

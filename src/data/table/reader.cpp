@@ -49,7 +49,8 @@ TableHeader name_columns(const Layout& layout, const std::string& source) {
 bool has_columns(const Layout& layout, const std::vector<std::string>& columns) {
   if (layout.width == 0 || layout.width > kMostColumns) return false;
   const TableHeader header = name_columns(layout, "");
-  return std::ranges::all_of(columns, [&](const auto& name) { return header.find(name).has_value(); });
+  return std::ranges::all_of(columns,
+                             [&](const auto& name) { return header.find(name).has_value(); });
 }
 
 Layout layout_of(const std::deque<std::string>& lines, const std::optional<LiveInput>& live) {
@@ -60,8 +61,8 @@ Layout layout_of(const std::deque<std::string>& lines, const std::optional<LiveI
 
 bool starts_table(const Layout& layout, const std::vector<std::string>& columns) {
   // Several rows under a header that lacks a column will not get it by waiting.
-  return has_columns(layout, columns) ||
-         (layout.width > 2 && layout.body.size() > 2) || layout.body.size() > kLongestFoot;
+  return has_columns(layout, columns) || (layout.width > 2 && layout.body.size() > 2) ||
+         layout.body.size() > kLongestFoot;
 }
 
 }  // namespace
