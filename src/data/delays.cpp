@@ -87,7 +87,7 @@ class Stepwise {
     const double error = y_.squaredNorm() - explained.squaredNorm();
     const double variance =
         (error - best_gain) / static_cast<double>(y_.size() - shared.rows() - 2);
-    const double by_chance = 2.0 * std::log(static_cast<double>(terms_.cols())) + 4.0;
+    const double by_chance = 2.0 * std::log(static_cast<double>(terms_.cols())) + 6.0;
     if (best_gain <= std::max(by_chance * variance, 1e-9 * y_.squaredNorm())) return false;
     chosen_.push_back(best);
     products_.emplace_back(terms_.transpose() * terms_.col(best));

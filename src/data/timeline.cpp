@@ -109,11 +109,11 @@ Times settle_dates(const Table& table, Index column, DateOrder given, DateOrder 
   // 24-03-01 also reads as 24 March 2001; but the year is the field that changes least.
   Times year_first = read_as(kYearFirst);
   const Index years_lead = count_known(year_first.values) - count_known(best.values);
-  const bool shorter =
-      span_of(year_first.values) < std::min(span_of(best.values), span_of(other.values));
-  const bool likelier =
-      shorter && steps_against(year_first.values) <=
-                     std::min(steps_against(best.values), steps_against(other.values));
+  const auto beats = [&](const Times& rival) {
+    return span_of(year_first.values) < span_of(rival.values) &&
+           steps_against(year_first.values) <= steps_against(rival.values);
+  };
+  const bool likelier = beats(best) && (lead != 0 || beats(other));
   if (years_lead > 0 || (years_lead == 0 && (preferred == kYearFirst || likelier))) {
     return year_first;
   }
@@ -138,11 +138,13 @@ bool mostly_read(const Column& column, std::span<const double> times) {
 Kind kind_of(const Column& whole) {
   const Column column = whole.pick(evenly_spaced(std::ssize(whole.values), kCellsTried));
   if (mostly_read(column, read_clocks(column))) return Kind::kClocks;
+  std::vector<double> times(column.values.size(), kNaN);
   for (const auto order : {DateOrder::kDayFirst, DateOrder::kMonthFirst, DateOrder::kYearFirst}) {
     StampReader reader(order);
-    if (mostly_read(column, read_dates(column, reader))) return Kind::kDates;
+    std::ranges::transform(times, read_dates(column, reader), times.begin(),
+                           [](double a, double b) { return std::fmax(a, b); });
   }
-  return Kind::kNone;
+  return mostly_read(column, times) ? Kind::kDates : Kind::kNone;
 }
 
 // Unlike durations, a log's clocks nearly always go one way.

@@ -1,8 +1,8 @@
-"""The figures of docs/soft-sensors.md:  python3 tests/benchmarks/soft_sensors.py [PART...]
+"""The figures of soft-sensors.md and logs.md:  python3 tests/benchmarks/soft_sensors.py [PART...]
 
 The parts are accuracy, logs, live, series, tuning, ranks, large, fitness and calibrate; the default
-is all. All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness needs a
-build with SKERRY_BENCHMARKS, and logs and calibrate need scikit-learn.
+is all. All but large and fitness need the public data sets in $SKERRY_SHARED_DIR/data. fitness
+needs a build with SKERRY_BENCHMARKS, and logs and calibrate need scikit-learn.
 """
 
 import csv

@@ -48,6 +48,9 @@ TEST(Screening, ACodeIsAGapOnlyFarFromTheReadings) {
   const Dataset wild = dataset_of(log_with("b", once("-8000")));
   EXPECT_EQ(gaps_in(wild), 0);
   EXPECT_TRUE(mentions(wild, "-8000 on line 7"));
+  EXPECT_TRUE(mentions(wild, "'b=-8000'"));
+  const auto mostly_zero = [](int r) { return r < 2 ? std::to_string(100 + r) : "0"; };
+  EXPECT_FALSE(mentions(dataset_of(log_with("b", mostly_zero)), "warning"));
 }
 
 TEST(Screening, AnUnlabelledRowOfSumsIsLeftOut) {
@@ -74,6 +77,8 @@ TEST(Screening, AFrozenTargetIsAGapAndAFrozenInputIsNamed) {
 TEST(Screening, CountersAndEarlierPredictionsAreNoInputs) {
   const auto counted = [](int r) { return std::to_string(r + 1); };
   EXPECT_EQ(dataset_of(log_with("No.", counted)).left_out, Names{"No."});
+  const auto repeats_one = [](int r) { return std::to_string(r < 20 ? r : r - 1); };
+  EXPECT_EQ(dataset_of(log_with("RECORD", repeats_one)).left_out, Names{"RECORD"});
   EXPECT_EQ(dataset_of(log_with("NO", once("3"))).left_out, Names{});
   EXPECT_EQ(dataset_of(log_with("dose", counted)).left_out, Names{});
   EXPECT_TRUE(mentions(dataset_of(log_with("year", counted), {"y", {}, {}, 2}), "counts time"));

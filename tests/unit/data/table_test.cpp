@@ -117,6 +117,42 @@ TEST(Table, OnlyAColumnOfNothingButStatesIsASwitch) {
   EXPECT_EQ(table.columns[2].kind, ColumnKind::kLabel);
 }
 
+TEST(Table, AHeaderThatIsOneCellShortStandsOverRowNames) {
+  EXPECT_EQ(numbers_of("\"a\",\"b\"\n\"7\",1.5,2\n\"3\",3,4\n"), "column 1=7 3|a=1.5 3|b=2 4");
+  EXPECT_EQ(numbers_of("a b\nnorth 1.5 2\nsouth 3 4\n"), "a=1.5 3|b=2 4");
+  expect_refusal("a,b\n5.5,1,2\n7.5,3,4\n", ":2: the row has 3 cells");
+}
+
+TEST(Table, LabviewBlocksAreSkipped) {
+  const std::string block =
+      "Channels\t2\t\t\nSamples\t2\t2\t\nDelta_X\t1.0\t1.0\t\n***End_of_Header***\t\t\t\n"
+      "X_Value\ta\tb\tComment\n";
+  EXPECT_EQ(numbers_of("LabVIEW Measurement\t\nWriter_Version\t2\n***End_of_Header***\t\n\t\n" +
+                       block + "\t1.5\t2\n\t3\t4\n\t\n" + block + "\t5\t6\n"),
+            "a=1.5 3 5|b=2 4 6");
+}
+
+TEST(Table, AMarkForGapsMayHoldForOneColumn) {
+  const std::string bytes = "a,O2 (ref=6%)\n0,0\n-1,-1\n2,2\n";
+  EXPECT_EQ(numbers_of(bytes, {"", {"A=0"}, ""}), "a=nan -1 2|O2 (ref=6%)=0 -1 2");
+  EXPECT_EQ(numbers_of(bytes, {"", {"O2 (ref=6%)=0,-1"}, ""}), "a=0 -1 2|O2 (ref=6%)=nan nan 2");
+  expect_refusal(bytes, "no column \"c\"", {"", {"c=0"}, ""});
+}
+
+TEST(Table, IsBuiltInMemoryFromNumbersAndWords) {
+  Table table;
+  table.add_numbers("flow", {1.0, kInfinity});
+  table.add_words("coal", {"", "peat"});
+  table.add_words("mill", {"Y", "N"});
+  table.add_words("day", {"2024-01-31", "2024-02-01"});
+  EXPECT_EQ(table.columns[0].missing(), 1);
+  EXPECT_EQ(table.columns[1].text(1), "peat");
+  EXPECT_EQ(table.columns[2].values, (std::vector{1.0, 0.0}));
+  EXPECT_EQ(table.columns[3].kind, ColumnKind::kDate);
+  EXPECT_THROW(table.add_numbers("air", {1.0}), InputError);
+  EXPECT_THROW(table.add_numbers("flow", {1.0, 2.0}), InputError);
+}
+
 TEST(Table, OneColumnOrOneRow) {
   EXPECT_EQ(numbers_of("flow\n1,5\n2,25\n"), "flow=1.5 2.25");
   EXPECT_EQ(numbers_of("flow rate\n1.5\n2\n"), "flow rate=1.5 2");
