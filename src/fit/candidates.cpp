@@ -13,6 +13,7 @@ namespace {
 // Mixing has a gene for every pair of features, and warping five for each feature.
 constexpr Index kMostMixed = 48;
 constexpr Index kMostWarped = 200;
+constexpr Index kMostForLasso = 200;  // features; its time goes as their square
 
 constexpr Index kLeastForPerceptron = 1000;  // rows
 // Beyond this many rows a perceptron finds the detail, and the other members economise.
@@ -141,6 +142,11 @@ std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureM
   // A perceptron does not follow a drifting plant well, unless it has many rows.
   if (large || (rows >= kLeastForPerceptron && split != Split::kForward && options.read_as_logs))
     candidates.push_back({"perceptron", {.family = Family::kPerceptron, .on_ridge = lagged}});
+  // In a log, idle inputs drift too, and a ridge takes that for an effect.
+  if (split == Split::kForward && !lagged && !large && options.read_as_logs) {
+    if (features <= kMostForLasso) candidates.push_back({"lasso", {.slopes = Slopes::kLasso}});
+    candidates.push_back({"ridge on fluctuations", {.slopes = Slopes::kFluctuations}});
+  }
   for (Candidate& candidate : candidates) {
     candidate.design.restrained = !lagged;  // a series may well trend out of its range
     candidate.design.economical = large;

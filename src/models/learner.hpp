@@ -16,6 +16,10 @@ enum class Family { kRidge, kElm, kFln, kLssvm, kNetwork, kForest, kBoosting, kP
 // What tuning minimises. kTraining also selects the papers' form of each model.
 enum class Fitness { kLeaveOneOut, kEvidence, kTraining };
 
+// How a linear model gets its slopes. Of a log's slow changes, many are drift and no effect of the
+// inputs; kFluctuations is a ridge on what is left without them.
+enum class Slopes { kRidge, kLasso, kFluctuations };
+
 // A model before it has seen any data.
 struct Design {
   Family family = Family::kRidge;
@@ -26,6 +30,7 @@ struct Design {
   // A ridge levels off far from its cases, so that a spike cannot throw it.
   bool restrained = false;
   Index anchor = -1;  // if an input, a ridge's penalty draws it towards repeating that input
+  Slopes slopes = Slopes::kRidge;
 
   // An LS-SVM is exact up to this many cases, and of low rank beyond.
   Index exact_cases = 8000;

@@ -4,6 +4,7 @@
 
 #include "data/statistics.hpp"
 #include "models/families.hpp"
+#include "models/lasso.hpp"
 #include "models/layer.hpp"
 #include "models/least_squares.hpp"
 #include "numerics/dense.hpp"
@@ -64,6 +65,33 @@ RidgeFit fit_ridge(const Matrix& x, std::span<const double> y) {
   return fit;
 }
 
+void subtract_running_mean(std::span<double> values) {
+  constexpr double kRate = 0.05;
+  double level = 0.0;
+  double count = 0.0;
+  for (double& value : values) {
+    level += std::max(kRate, 1.0 / ++count) * (value - level);
+    value -= level;
+  }
+}
+
+// For each standardised feature, then the constant.
+std::vector<double> linear_weights(Slopes slopes, const Matrix& x, std::vector<double> y) {
+  if (slopes == Slopes::kRidge) return fit_ridge(x, y).beta;
+  std::vector<double> weights;
+  if (slopes == Slopes::kLasso) {
+    weights = lasso_weights(x, y);
+  } else {
+    Matrix fluctuations = x;
+    for (Index j = 0; j < x.rows(); ++j) subtract_running_mean(fluctuations.row(j));
+    subtract_running_mean(y);
+    weights = fit_ridge(fluctuations, y).beta;
+    weights.pop_back();
+  }
+  weights.push_back(0.0);  // both sides are centred
+  return weights;
+}
+
 Matrix twice_the_range(const Matrix& x) {
   Matrix bounds(x.rows(), 2);
   for (Index j = 0; j < x.rows(); ++j) {
@@ -77,7 +105,10 @@ Matrix twice_the_range(const Matrix& x) {
 class Ridge final : public Learner {
  public:
   Ridge(const Design& design, Samples samples)
-      : samples_(std::move(samples)), anchor_(design.anchor), restrained_(design.restrained) {
+      : samples_(std::move(samples)),
+        anchor_(design.anchor),
+        slopes_(design.slopes),
+        restrained_(design.restrained) {
     for (Index s = 0; anchor_ >= 0 && s < samples_.size(); ++s) {
       samples_.y[s] -= samples_.x(anchor_, s);
     }
@@ -88,7 +119,7 @@ class Ridge final : public Learner {
     const Scale target = Scale::of_spread(samples_.y);
     const Matrix x = scaled(samples_.x, scales);
     std::vector<Term> terms{
-        Layer{{}, {}, fit_ridge(x, target(samples_.y)).beta}.term(scales, target)};
+        Layer{{}, {}, linear_weights(slopes_, x, target(samples_.y))}.term(scales, target)};
     if (restrained_) terms[0].arrays.push_back({"bounds", twice_the_range(x)});
     if (anchor_ >= 0) terms.push_back(repeat_of(samples_.x, anchor_));
     return terms;
@@ -97,6 +128,7 @@ class Ridge final : public Learner {
  private:
   Samples samples_;
   Index anchor_;
+  Slopes slopes_;
   bool restrained_;
 };
 
