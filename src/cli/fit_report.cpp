@@ -170,7 +170,8 @@ std::string ranking(const FitReport& report) {
       items.push_back(fmt::format("and {} more", report.importance.size() - kInputsShown));
       break;
     }
-    items.push_back(input + ' ' + percent(share));
+    const bool all_small = report.importance[0].share < 0.05;
+    items.push_back(fmt::format("{} {:.{}f}%", input, 100.0 * share, all_small ? 1 : 0));
   }
   return "importance: " + join(items, ", ") + '\n';
 }

@@ -33,8 +33,7 @@ class Feed {
         predictor_(predictor),
         live_(writes && call.arguments[1] == "-"),
         reader_(call.arguments[1], from_settings<TableOptions>(call.flags), live_input()),
-        sources_(predictor.sources(reader_.header())),
-        whole_(!live_ && predictor.needs_time_order(reader_.header())) {
+        sources_(predictor.sources(reader_.header())) {
     rows_.header = reader_.header();
     rows_.columns.resize(rows_.header.names.size());
     if (predictor.is_sequential() && model.map.time && !model.map.time.is_in(rows_.header)) {
@@ -46,8 +45,9 @@ class Feed {
   }
 
   void run() {
-    // Only the whole of a column tells day from month.
-    const bool holds_all = whole_ || (!live_ && model_.map.uses_calendar());
+    // It takes all the rows to put them in order, or to tell day from month.
+    const bool holds_all =
+        !live_ && (predictor_.needs_time_order(rows_.header) || model_.map.uses_calendar());
     const Index capacity =
         std::clamp<Index>(kCellsAtOnce / std::ssize(rows_.columns), 1, kRowsAtOnce);
     while (reader_.next()) {
@@ -91,7 +91,6 @@ class Feed {
   bool live_;
   TableReader reader_;
   Predictor::Sources sources_;
-  bool whole_;
   Table rows_;
   std::optional<PredictOutput> output_;
   bool unsaved_ = false;

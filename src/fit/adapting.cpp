@@ -16,8 +16,7 @@ Predictions follow(Adapter& adapter, const FrozenRun& run, Index first) {
     if (s > first && !run.folds.empty() && run.folds[s] != run.folds[s - 1])
       adapter.forget_errors();
     for (Index j = 0; j < run.samples.inputs(); ++j) features[j] = run.samples.x(j, s);
-    const Estimate estimate = adapter.predict(
-        features, {run.predicted.values[s], run.predicted.margins[s]}, run.places[s]);
+    const Estimate estimate = adapter.predict(features, run.predicted.at(s), run.places[s]);
     adapted.values.push_back(std::max(estimate.value, adapted.floor));
     adapted.margins.push_back(estimate.margin);
     adapter.learn(run.samples.y[s]);

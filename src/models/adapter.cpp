@@ -21,7 +21,7 @@ constexpr double kFading = 0.8;         // of the latest error, for each measure
 // A true jump widens the margin, and is followed within a few rows.
 constexpr double kLargestSurprise = 5.0;
 constexpr double kLargestJump = 10.0;  // deviations of the target
-constexpr Index kLongestSpike = 5;
+constexpr Index kLongestFault = 3;     // measurements
 
 }  // namespace
 
@@ -101,24 +101,30 @@ Estimate Adapter::predict(std::span<const double> features, Estimate frozen, Ind
   terms_ = corrections_.propose(std::span(scores).first(a.features.rows()),
                                 (frozen.value - a.centre) / a.error, freshness_);
   place_ = place;
-  frozen_ = {frozen.value, std::max(frozen.margin, 1e-6 * a.error)};
+  // No measurement makes up for a missing input, so that part of the margin stays as it is.
+  const double gap = frozen.gap_margin;
+  const double rest = std::sqrt(std::max(0.0, (frozen.margin - gap) * (frozen.margin + gap)));
+  frozen_ = {frozen.value, std::max(rest, 1e-6 * a.error)};
 
   const double correction = std::inner_product(terms_.begin(), terms_.end(), weights_.begin(), 0.0);
   const double fresh = a.fresh.width();
   const double stale = std::max(a.stale.width(), fresh);
   const double square = std::lerp(stale * stale, fresh * fresh, freshness_ * freshness_);
-  adapted_ = {frozen.value + a.error * correction, frozen_.margin * std::sqrt(square)};
+  adapted_ = {frozen.value + a.error * correction,
+              std::hypot(frozen_.margin * std::sqrt(square), gap), gap};
   return adapted_;
 }
 
 void Adapter::learn(double measured) {
   Adaptation& a = adaptation_;
   if (a.skips_repeats && measured == last_measured_) return;
-  // A faulty input may throw the frozen model, which is no drift unless it lasts.
+  // A faulty input may throw the frozen model, and a missing one may be most of its error. Neither
+  // says anything of the next row, unless it lasts.
   const double usual = std::isnan(last_frozen_) ? a.centre : last_frozen_;
-  if (std::abs(frozen_.value - usual) > kLargestJump * a.spread && ++spikes_ <= kLongestSpike)
-    return;
-  spikes_ = 0;
+  const double share = 1.0 - std::pow(adapted_.gap_margin / adapted_.margin, 2);
+  const bool faulty = std::abs(frozen_.value - usual) > kLargestJump * a.spread || share < 0.5;
+  faults_ = faulty ? faults_ + 1 : 0;
+  if (faulty && faults_ <= kLongestFault) return;
   last_frozen_ = frozen_.value;
 
   const double limit = kLargestSurprise * std::max(adapted_.margin, 0.5 * frozen_.margin);
@@ -126,7 +132,8 @@ void Adapter::learn(double measured) {
   const double error = (adapted_.value + surprise - frozen_.value) / a.error;
 
   CoverageTracker& tracker = freshness_ > 0.5 ? a.fresh : a.stale;
-  tracker.learn(std::abs(surprise) / frozen_.margin, std::abs(surprise) <= adapted_.margin);
+  tracker.learn(std::sqrt(share) * std::abs(surprise) / frozen_.margin,
+                std::abs(surprise) <= adapted_.margin);
   a.variance += 0.02 * (std::pow(surprise / a.error, 2) + 1e-9 - a.variance);
   for (Index i = 0; i < kCorrections; ++i) {
     for (Index j = 0; j <= kCorrections; ++j) {
@@ -163,7 +170,7 @@ void Adapter::fields(Archive& archive) {
   archive("last_measured", last_measured_);
   archive("last_frozen", last_frozen_);
   archive("last_place", last_place_);
-  archive("spikes", spikes_);
+  archive("faults", faults_);
 }
 
 }  // namespace skerry

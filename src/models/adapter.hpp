@@ -48,6 +48,7 @@ struct Adaptation {
 struct Estimate {
   double value;
   double margin;
+  double gap_margin = 0.0;  // the part of it that is due to missing inputs, in quadrature
 };
 
 // Corrects a frozen model, row by row, from the measurements of earlier rows.
@@ -74,7 +75,7 @@ class Adapter {
   double last_measured_ = kNaN;
   double last_frozen_ = kNaN;
   Index last_place_ = 0;
-  Index spikes_ = 0;  // in a row
+  Index faults_ = 0;  // in a row
 
   // Of the row that was predicted last.
   std::array<double, kCorrections> terms_{};

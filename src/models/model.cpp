@@ -16,8 +16,11 @@ constexpr Index kGapCasesAtOnce = 128;
 }  // namespace
 
 void Predictions::widen(std::span<const Index> cases, std::span<const double> gap_variances) {
+  gap_margins.resize(margins.size());
   for (std::size_t g = 0; g < cases.size(); ++g) {
-    margins[cases[g]] = std::hypot(margins[cases[g]], kNormalMargin * std::sqrt(gap_variances[g]));
+    const Index s = cases[g];
+    gap_margins[s] = kNormalMargin * std::sqrt(gap_variances[g]);
+    margins[s] = std::hypot(margins[s], gap_margins[s]);
   }
 }
 

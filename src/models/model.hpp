@@ -24,7 +24,11 @@ struct Predictions {
   std::vector<double> values;
   std::vector<double> margins;  // how far the 90% interval reaches, unless the floor stops it
   double floor = -kInfinity;
+  std::vector<double> gap_margins = {};  // the parts that are due to missing inputs, if any are
 
+  Estimate at(Index s) const {
+    return {values[s], margins[s], gap_margins.empty() ? 0.0 : gap_margins[s]};
+  }
   double lower(Index s) const { return std::max(values[s] - margins[s], floor); }
   double upper(Index s) const { return values[s] + margins[s]; }
 

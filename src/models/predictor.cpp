@@ -184,7 +184,7 @@ void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
       model_->predict(Matrix::transpose_of({batch.features.data(), count, width, width}));
   for (Index s = 0; s < count; ++s) {
     const auto [row, place, measured, late] = batch.rows[s];
-    Estimate estimate{frozen.values[s], frozen.margins[s]};
+    Estimate estimate = frozen.at(s);
     const bool adapts = options_.adapt && !late;
     if (adapts) {
       const std::span<double> features = std::span(batch.features).subspan(s * width, width);

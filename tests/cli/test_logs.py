@@ -271,6 +271,14 @@ def test_a_steady_model_adapts_to_new_drift_from_rare_and_wild_measurements(sker
     assert rmse(rows) < 0.45 and coverage(rows) > 0.8
 
 
+def test_adapted_rows_with_gaps_keep_their_wider_intervals(skerry, save, drifting):
+    _, later = drifting
+    save("gaps", later.assign(a=later.a.mask(later.index % 4 == 0)))
+    rows = answers(skerry, "m.h5 gaps.csv --adapt")[200:]
+    whole, blind = rows[rows.a.notna()], rows[rows.a.isna()]
+    assert rmse(whole) < 0.3 and coverage(whole) > 0.8 and coverage(blind) > 0.7
+
+
 def test_a_spike_in_an_input_does_not_upset_adapting(skerry, save, drifting):
     _, later = drifting
     save("spiked", later.assign(a=later.a.mask(later.index == 800, 9999)))

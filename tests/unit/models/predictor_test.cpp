@@ -52,6 +52,27 @@ TEST(WindowCorrection, IsTheMeanOfItsGaussianProcess) {
   EXPECT_NEAR(window.predict({x(kCount)})[0], towards.dot(among.llt().solve(y)), 1e-10);
 }
 
+TEST(Slopes, TheLassoDropsIdleInputsAndFluctuationsSeeThroughDrift) {
+  Random random(1);
+  Samples samples{Matrix(12, 1000), {}, {}};
+  for (Index s = 0; s < 1000; ++s) {
+    for (Index j = 0; j < 12; ++j) samples.x(j, s) = random.normal();
+    samples.y.push_back(2.0 * samples.x(0, s) + 0.5 * random.normal());
+  }
+  const auto slopes = [&](Slopes kind) {
+    return make_learner({.slopes = kind}, samples, 1)->train({})[0]["direct"].values();
+  };
+  EXPECT_NEAR(slopes(Slopes::kLasso)[0], 2.0, 0.15);
+  EXPECT_GE(std::ranges::count(slopes(Slopes::kLasso), 0.0), 6);
+
+  for (Index s = 0; s < 1000; ++s) {
+    samples.x(1, s) += 0.003 * s;
+    samples.y[s] += 0.003 * s;
+  }
+  EXPECT_GT(slopes(Slopes::kRidge)[1], 0.4);
+  EXPECT_NEAR(slopes(Slopes::kFluctuations)[1], 0.0, 0.1);
+}
+
 Model ridge_model(const Dataset& data) {
   Model model;
   model.map = data.map;
