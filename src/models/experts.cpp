@@ -10,9 +10,9 @@
 namespace skerry {
 namespace {
 
-constexpr Index kCasesForEachAnchor = 120;
-constexpr Index kMembers = 600;  // cases of an expert
-constexpr Index kConsulted = 3;  // experts for a case; model files depend on it
+constexpr Index kCasesForEachAnchor = 100;
+constexpr Index kMembers = 500;  // cases of an expert
+constexpr Index kConsulted = 2;  // experts for a case; model files depend on it
 
 // The squared distance from the one row of `point` to each listed row of `points`.
 template <class Places>

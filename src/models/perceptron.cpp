@@ -24,6 +24,7 @@ constexpr double kReach = 5.0;  // deviations
 
 constexpr Index kBatch = 128;
 constexpr double kHighestRate = 0.01;
+constexpr double kInputShrinkage = 8.0;  // times the decay
 
 std::string layer_name(Index layer) { return "weights" + std::to_string(layer); }
 
@@ -60,6 +61,22 @@ struct TrainedLayer {
     const double size = 1.0 / std::sqrt(inputs);
     for (Index i = 0; i < inputs; ++i) {
       for (double& weight : weights.row(i)) weight = size * random.normal();
+    }
+  }
+
+  // Shrinks each input's weights by a length, as the group lasso does, so that idle inputs drop
+  // out. The length is less for those that are clearly at work.
+  void shrink_inputs(double length) {
+    const Index inputs = weights.rows() - 1;
+    const auto square = [this](Index i) {
+      return dense::dot(weights.row(i), weights.row(i)) + 1e-12;
+    };
+    double usual = 0.0;
+    for (Index i = 0; i < inputs; ++i) usual += square(i) / inputs;
+    for (Index i = 0; i < inputs; ++i) {
+      const double own = square(i);
+      const double factor = 1.0 / (1.0 + length / (1.0 + 2.0 * own / usual) / std::sqrt(own));
+      for (double& weight : weights.row(i)) weight *= factor;
     }
   }
 
@@ -107,7 +124,7 @@ class Perceptron final : public Learner {
     const auto steps =
         static_cast<Index>(std::min(200.0 * count, 1.5e6 * std::pow(count / 2e4, 0.35)) / kBatch) +
         1;
-    const double decay = std::min(0.04, 900.0 / count);
+    const double decay = std::min(0.05, 900.0 / count);
     std::vector<Index> order = indices(cases_.rows());
     std::vector<double> y(kBatch);
     for (Index step = 0, next = 0; step < steps; ++step) {
@@ -153,6 +170,7 @@ class Perceptron final : public Learner {
       }
     }
     for (TrainedLayer& layer : layers) layer.descend(rate, decay);
+    layers[0].shrink_inputs(kInputShrinkage * rate * decay);
   }
 
   Matrix scales_;

@@ -89,7 +89,11 @@ void Trees::subtract_newest(ConstTile x, Tile y) const {
 }
 
 TreeGrower::TreeGrower(const Matrix& x, TreeShape shape, std::uint64_t seed)
-    : cases_(Matrix::transpose_of(x)), shape_(shape), random_(seed) {}
+    : cases_(ceil_div(x.rows(), kLanes), x.columns() * kLanes), shape_(shape), random_(seed) {
+  for (Index j = 0; j < x.rows(); ++j) {
+    for (Index s = 0; s < x.columns(); ++s) cases_(j / kLanes, s * kLanes + j % kLanes) = x(j, s);
+  }
+}
 
 std::span<Index> TreeGrower::draw(std::span<Index> cases, Index count) {
   for (Index i = 0; i < count; ++i)
@@ -124,13 +128,13 @@ void TreeGrower::grow(Trees& trees, Index node, Index depth, std::span<const dou
 // Uniform over the cases' range, which finds rare values, or between two of the cases, which
 // follows their density however skewed it is.
 Pack TreeGrower::draw_thresholds(std::span<const Index> cases, Index pack, bool over_range) {
-  const auto any_case = [&] { return cases_.packs(cases[random_.below(std::ssize(cases))])[pack]; };
+  const auto any_case = [&] { return cases_.packs(pack)[cases[random_.below(std::ssize(cases))]]; };
   Pack from = any_case();
   Pack to = any_case();
   if (over_range) {
     for (const Index s : cases) {
-      from = xsimd::min(from, cases_.packs(s)[pack]);
-      to = xsimd::max(to, cases_.packs(s)[pack]);
+      from = xsimd::min(from, cases_.packs(pack)[s]);
+      to = xsimd::max(to, cases_.packs(pack)[s]);
     }
   }
   alignas(64) std::array<double, kLine> shares;
@@ -144,12 +148,12 @@ TreeGrower::Cut TreeGrower::best_cut(std::span<const double> y, std::span<const 
   const double count = std::ssize(cases);
   Cut best;
   for (Index attempt = 0; attempt < shape_.tries; ++attempt) {
-    for (Index pack = 0; pack < cases_.packs(); ++pack) {
+    for (Index pack = 0; pack < cases_.rows(); ++pack) {
       const Pack thresholds = draw_thresholds(cases, pack, attempt == 0);
       Pack left_sum = zero;
       Pack left = zero;
       for (const Index s : cases) {
-        const Mask goes_left = cases_.packs(s)[pack] <= thresholds;
+        const Mask goes_left = cases_.packs(pack)[s] <= thresholds;
         left_sum += xsimd::select(goes_left, Pack(y[s]), zero);
         left += xsimd::select(goes_left, Pack(1.0), zero);
       }
@@ -169,13 +173,13 @@ TreeGrower::Cut TreeGrower::best_cut(std::span<const double> y, std::span<const 
 
 // Without a branch, which would be mispredicted half the time.
 Index TreeGrower::partition(std::span<Index> cases, Cut cut) const {
-  const ConstTile x = cases_;
+  const double* x = cases_.row(cut.input / kLanes).data() + cut.input % kLanes;
   Index left = 0;
   for (Index& place : cases) {
     const Index s = place;
     place = cases[left];
     cases[left] = s;
-    left += static_cast<Index>(x(s, cut.input) <= cut.threshold);
+    left += static_cast<Index>(x[s * kLanes] <= cut.threshold);
   }
   return left;
 }

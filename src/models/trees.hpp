@@ -60,7 +60,7 @@ class TreeGrower {
   Pack draw_thresholds(std::span<const Index> cases, Index pack, bool over_range);
   Index partition(std::span<Index> cases, Cut cut) const;
 
-  Matrix cases_;  // (case, input)
+  Matrix cases_;  // a row for each pack of inputs, which holds that pack of every case
   TreeShape shape_;
   Random random_;
 };

@@ -21,7 +21,10 @@ constexpr Index kPanel = 48;
 constexpr double kLeastPivot = 1e-15;
 
 template <int Rows, int Packs>
-void multiply_tile(Tile c, Into into, double keep, Left a, ConstTile b) {
+[[gnu::noinline]] void multiply_tile(const Tile& strip, Index row, Into into, double keep,
+                                     const Left& a, const ConstTile& b) {
+  const Tile c = strip.band(row, Rows);
+  const double* factors = a.data + row * a.row_step;
   Pack sums[Rows][Packs];
 #pragma GCC unroll 24
   for (int t = 0; t < Rows * Packs; ++t) {
@@ -31,7 +34,7 @@ void multiply_tile(Tile c, Into into, double keep, Left a, ConstTile b) {
     const Pack* right = b.packs(k);
 #pragma GCC unroll 8
     for (int i = 0; i < Rows; ++i) {
-      const Pack left(a.data[i * a.row_step + k * a.depth_step]);
+      const Pack left(factors[i * a.row_step + k * a.depth_step]);
 #pragma GCC unroll 3
       for (int j = 0; j < Packs; ++j) sums[i][j] = xsimd::fma(left, right[j], sums[i][j]);
     }
@@ -45,17 +48,18 @@ void multiply_tile(Tile c, Into into, double keep, Left a, ConstTile b) {
   }
 }
 
-// Walks down a strip of c that is up to `Packs` wide, in tiles as tall as fit.
+// Walks down a strip of c that is up to `Packs` wide, in tiles as tall as fit. It is inlined and
+// takes references, as calls and copies would cost as much as a small product.
 template <int Packs = kTilePacks, int Rows = kTileRows>
-void multiply_strip(Tile c, Into into, double keep, Left a, ConstTile b) {
+[[gnu::always_inline]] inline void multiply_strip(const Tile& c, Into into, double keep,
+                                                  const Left& a, const ConstTile& b,
+                                                  Index row = 0) {
   if constexpr (Packs > 1 && Rows == kTileRows) {
     if (c.packs() < Packs) return multiply_strip<Packs - 1>(c, into, keep, a, b);
   }
-  for (; c.rows >= Rows; c = c.band(Rows, c.rows - Rows), a.data += Rows * a.row_step) {
-    multiply_tile<Rows, Packs>(c, into, keep, a, b);
-  }
+  for (; row + Rows <= c.rows; row += Rows) multiply_tile<Rows, Packs>(c, row, into, keep, a, b);
   if constexpr (Rows > 1)
-    multiply_strip<Packs, (Rows > 4 ? Rows - 2 : Rows / 2)>(c, into, keep, a, b);
+    multiply_strip<Packs, (Rows > 4 ? Rows - 2 : Rows / 2)>(c, into, keep, a, b, row);
 }
 
 template <int Rows, int Columns>

@@ -1,6 +1,6 @@
 """Reading, fitting and predicting through the command line, beside pandas, numpy and scikit-learn:
 
-    python3 tests/benchmarks/model_speed.py [reading] [fits] [predictions]
+    python3 tests/benchmarks/model_speed.py [reading] [fits] [predictions] [sizes]
 
 The tables are generated. A peer reads the table with pandas and does the same work: it trains as
 often as skerry did, on as many rows, with as many evaluations. Its time is that of a few
@@ -197,6 +197,45 @@ def predictions(skerry):
             report(f"predict {model}, {rows:,} rows", ours, theirs)
 
 
+def exchanger(rng, x):
+    """The duty of a counterflow heat exchanger, from sensors that move together."""
+    u = 1 / (1 + np.exp(-(x[:, :7] + 0.4 * x[:, 7:8])))
+    ratio, units = 0.2 + 0.7 * u[:, 0], (0.5 + 3 * u[:, 1] * u[:, 2]) / (0.4 + u[:, 3])
+    decay = np.exp(-units * (1 - ratio))
+    duty = (1 - decay) / (1 - ratio * decay) * (0.4 + u[:, 3]) * (1 + u[:, 4] - u[:, 5] * u[:, 6])
+    return duty / duty.std() + 0.1 * rng.normal(size=len(x))
+
+
+def bumps(rng, x):
+    """A sum of bumps, each in three of the first 12 inputs, and a step (after Friedman 2001)."""
+    y = sum(rng.normal() * np.exp(-0.5 * np.sum(
+        (x[:, rng.choice(12, 3, replace=False)] - rng.normal(size=3)) ** 2, axis=1))
+            for _ in range(20)) + 0.3 * (x[:, 0] > x[:, 1])
+    return y / y.std() + 0.3 * rng.normal(size=len(x))
+
+
+def sizes(skerry):
+    """Default fits of long and of wide tables, beside 600 boosted trees."""
+    for formula, rows, inputs in [(exchanger, 200, 20), (exchanger, 200, 200),
+                                  (exchanger, 200, 2000), (bumps, 8000, 20),
+                                  (exchanger, 20_000, 20), (bumps, 20_000, 20),
+                                  (bumps, 20_000, 60), (exchanger, 200_000, 20),
+                                  (bumps, 200_000, 20)]:
+        rng = np.random.default_rng(rows + inputs)
+        x = rng.normal(size=(rows + min(rows, 5000), inputs))
+        frame = pd.DataFrame(x).add_prefix("x").assign(y=formula(rng, x))
+        frame[:rows].to_csv(skerry.folder / "train.csv", index=False, float_format="%.5f")
+        frame[rows:].to_csv(skerry.folder / "test.csv", index=False, float_format="%.5f")
+        result = {}
+        ours = child_seconds(lambda: result.update(
+            skerry.json("fit train.csv --test test.csv --target y", timeout=900)))
+        peer = ensemble.HistGradientBoostingRegressor(max_iter=600, early_stopping=False)
+        theirs = seconds_of(lambda: peer.fit(x[:rows], frame.y[:rows]))
+        error = np.sqrt(np.mean((peer.predict(x[rows:]) - frame.y[rows:]) ** 2))
+        report(f"{formula.__name__}, {rows:,} x {inputs}", ours, theirs)
+        print(f"{'  test RMSE':42}{result['test']['rmse']:9.4f}{error:9.4f}")
+
+
 def reading(skerry):
     """Skerry has read the whole table when it finds that the target is not there."""
     for rows, inputs in ((30, 3), (211, 151), (12_007, 13), (1_000_000, 9)):
@@ -207,7 +246,7 @@ def reading(skerry):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers' iteration limits are meant
-    parts = {part.__name__: part for part in (reading, fits, predictions)}
+    parts = {part.__name__: part for part in (reading, fits, predictions, sizes)}
     with tempfile.TemporaryDirectory() as folder:
         skerry = program.Skerry(folder)
         imports = [sys.executable, "-c", "import pandas, sklearn.linear_model"]
