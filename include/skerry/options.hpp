@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "skerry/core/problem.hpp"
-#include "skerry/islands/layout.hpp"
+#include "skerry/islands/plan.hpp"
 
 // What a study is asked to do. Each member is the flag of the same name; `skerry run --help` and
 // the manual explain them. Whatever is left empty takes its default.
@@ -87,6 +87,7 @@ struct OutputOptions {
   std::optional<std::string> path = {};
   bool resume = false;
   bool overwrite = false;
+  bool accept_edits = false;
   std::optional<double> checkpoint_interval = {};
 };
 
@@ -102,6 +103,8 @@ struct StudyOptions {
   std::optional<Index> evaluations_per_variable = {};
   std::optional<double> target = {};
   std::optional<double> target_error = {};
+  std::optional<Index> parallel = {};
+  std::optional<Scheduling> schedule = {};
   std::optional<Index> runs = {};
   std::optional<Shard> shard = {};
   OutputOptions output = {};

@@ -26,9 +26,9 @@ void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger);
 void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study);
 
 // Where the ranks' time went; empty for one rank or a short job.
-std::string describe_time(const std::vector<Timesheet>& ranks);
+std::string describe_time(const std::vector<ActivityTimes>& ranks);
 // What would fill an allocation that was mostly idle; empty if it was not.
-std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const StudyOptions& study,
+std::string advise_on_idleness(const std::vector<ActivityTimes>& ranks, const StudyOptions& study,
                                Index runs);
 
 }  // namespace skerry

@@ -8,9 +8,9 @@
 namespace skerry {
 namespace {
 
-Timesheet total_of(const std::vector<Timesheet>& ranks) {
-  Timesheet total{};
-  for (const Timesheet& rank : ranks) {
+ActivityTimes total_of(const std::vector<ActivityTimes>& ranks) {
+  ActivityTimes total{};
+  for (const ActivityTimes& rank : ranks) {
     std::ranges::transform(total, rank, total.begin(), std::plus());
   }
   return total;
@@ -18,8 +18,8 @@ Timesheet total_of(const std::vector<Timesheet>& ranks) {
 
 }  // namespace
 
-std::string describe_time(const std::vector<Timesheet>& ranks) {
-  const Timesheet total = total_of(ranks);
+std::string describe_time(const std::vector<ActivityTimes>& ranks) {
+  const ActivityTimes total = total_of(ranks);
   const double all = std::reduce(total.begin(), total.end());
   if (ranks.size() < 2 || all < static_cast<double>(ranks.size())) return "";
   std::vector<std::string> shares;
@@ -29,9 +29,9 @@ std::string describe_time(const std::vector<Timesheet>& ranks) {
   return fmt::format("time on {} ranks: {}\n", ranks.size(), join(shares, ", "));
 }
 
-std::string advise_on_idleness(const std::vector<Timesheet>& ranks, const StudyOptions& study,
+std::string advise_on_idleness(const std::vector<ActivityTimes>& ranks, const StudyOptions& study,
                                Index runs) {
-  const Timesheet total = total_of(ranks);
+  const ActivityTimes total = total_of(ranks);
   const auto time_in = [&](Activity activity) { return total[static_cast<int>(activity)]; };
   const double idle = time_in(Activity::kWaiting) + time_in(Activity::kExchanging);
   if (describe_time(ranks).empty() || idle < std::reduce(total.begin(), total.end()) / 2) return "";

@@ -14,19 +14,20 @@ inline constexpr std::array<std::string_view, 5> kActivityNames = {
     "algorithm", "evaluating", "exchanging", "waiting", "writing"};
 
 // Seconds spent in each activity.
-using Timesheet = std::array<double, kActivityNames.size()>;
+using ActivityTimes = std::array<double, kActivityNames.size()>;
 
 inline constinit thread_local std::atomic<Activity> current_activity{Activity::kAlgorithm};
 
 // Marks this thread's activity until the end of the scope.
-class Doing {
+class ActivityScope {
  public:
-  explicit Doing(Activity activity) : before_(current_activity.load(std::memory_order_relaxed)) {
+  explicit ActivityScope(Activity activity)
+      : before_(current_activity.load(std::memory_order_relaxed)) {
     current_activity.store(activity, std::memory_order_relaxed);
   }
-  ~Doing() { current_activity.store(before_, std::memory_order_relaxed); }
-  Doing(const Doing&) = delete;
-  Doing& operator=(const Doing&) = delete;
+  ~ActivityScope() { current_activity.store(before_, std::memory_order_relaxed); }
+  ActivityScope(const ActivityScope&) = delete;
+  ActivityScope& operator=(const ActivityScope&) = delete;
 
  private:
   Activity before_;

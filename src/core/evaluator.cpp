@@ -33,9 +33,9 @@ Score score_outputs(const Problem& problem, const double* outputs) {
   return {std::min(violation, std::numeric_limits<double>::max()), problem.sign() * outputs[0]};
 }
 
-Evaluator::Evaluator(const Problem& problem, Route& route, std::uint64_t stream, Index budget)
+Evaluator::Evaluator(const Problem& problem, Executor& executor, std::uint64_t stream, Index budget)
     : problem_(problem),
-      route_(route),
+      executor_(executor),
       stream_(stream),
       budget_(budget),
       width_(1 + problem.constraints()),
@@ -63,9 +63,10 @@ void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
     std::iota(numbers_.begin(), numbers_.begin() + wanted, evaluations_);
     const Batch batch{decode(x.slice(0, wanted)), outputs_.data(), width_, numbers_.data(),
                       stream_};
-    const Doing doing(Activity::kEvaluating);
-    done = route_.evaluate(batch, deadline_);
+    const ActivityScope scope(Activity::kEvaluating);
+    done = executor_.evaluate(batch, deadline_);
     timed_out_ = done < wanted;
+    if (round_size_ > 1) rounds_ += ceil_div(done, round_size_);
   }
 
   if (width_ > 1) {
@@ -117,6 +118,7 @@ void Evaluator::fields(Archive& archive) {
   archive("best_score", best_score_);
   archive("best_point", best_point_);
   archive("best_constraints", best_constraints_);
+  archive.optional("rounds", rounds_);
 }
 
 }  // namespace skerry

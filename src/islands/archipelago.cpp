@@ -3,29 +3,23 @@
 #include <algorithm>
 
 #include "core/subnormals.hpp"
-#include "islands/assembly.hpp"
 
 namespace skerry {
 namespace {
 
 // Long intervals are cut into epochs, so that stops and checkpoints need not wait for an exchange.
 constexpr Index kLongestEpoch = 50;
-constexpr Index kFailuresBeforeGivingUp = 1000;
 constexpr Index kUsualHistoryRows = 1024;
 
 std::deque<Island> make_islands(const RunPlan& plan, Index first, Index count,
-                                const std::function<Route&(Index)>& route_of, const News& news) {
+                                const std::function<Executor&(Index)>& executor_of,
+                                const News& news) {
   const std::vector<Index> shares = plan.layout.shares(plan.limits.evaluations);
   std::deque<Island> islands;
   for (Index k = first; k < first + count; ++k) {
-    islands.emplace_back(plan, k, shares[k], route_of(k), news);
+    islands.emplace_back(plan, k, shares[k], executor_of(k), news);
   }
   return islands;
-}
-
-// Whether a width is so small that steps below 2e-308 matter.
-bool needs_subnormals(const Box& box) {
-  return std::ranges::min(box.width().coordinates()) < 1e-290;
 }
 
 }  // namespace
@@ -42,15 +36,15 @@ struct Archipelago::Report {
   Score* scores() { return reinterpret_cast<Score*>(this + 1); }
 };
 
-Archipelago::Archipelago(const RunPlan& plan, Fabric& fabric,
-                         const std::function<Route&(Index)>& route_of)
+Archipelago::Archipelago(const RunPlan& plan, Communicator& communicator,
+                         const std::function<Executor&(Index)>& executor_of)
     : plan_(plan),
-      fabric_(fabric),
-      blocks_{plan.layout.islands, fabric.size()},
-      first_(blocks_.first(fabric.rank())),
+      communicator_(communicator),
+      blocks_{plan.layout.islands, communicator.size()},
+      first_(blocks_.first(communicator.rank())),
       news_(plan.problem->space.box().dimension()),
-      islands_(make_islands(plan, first_, blocks_.size(fabric.rank()), route_of, news_)),
-      exchange_(plan, fabric, islands_, news_),
+      islands_(make_islands(plan, first_, blocks_.size(communicator.rank()), executor_of, news_)),
+      exchange_(plan, communicator, islands_, news_),
       interval_(exchange_.most_reported() > 0 || plan.layout.islands > 1 ? plan.layout.interval
                                                                          : Traits{}.interval),
       costs_offset_(Index{sizeof(Report) / sizeof(double)} + 2 * exchange_.most_reported()),
@@ -68,8 +62,8 @@ Archipelago::Report& Archipelago::report(Index island) {
 }
 
 bool Archipelago::advance(const std::function<bool()>& flag) {
-  const bool starting = standing_.generation < 0;
-  const Index to_exchange = starting ? 1 : interval_ - standing_.generation % interval_;
+  const bool starting = status_.generation < 0;
+  const Index to_exchange = starting ? 1 : interval_ - status_.generation % interval_;
   const Index generations = std::min(to_exchange, kLongestEpoch);
   // A deal also comes before generation 1.
   const bool exchanging = exchange_.most_reported() > 0 && generations == to_exchange &&
@@ -77,12 +71,12 @@ bool Archipelago::advance(const std::function<bool()>& flag) {
 
   evolve(generations);
   write_reports(flag && flag(), exchanging);
-  fabric_.share(reports_, width_);
+  communicator_.share(reports_, width_);
   number_improvements(generations);
   const unsigned flags = read_reports();
-  standing_.generation += generations;
+  status_.generation += generations;
   stopped_ = reason_to_stop(flags);
-  if (exchanging && !stopped()) exchange_.run(report(0).scores(), width_ / 2, standing_.generation);
+  if (exchanging && !stopped()) exchange_.run(report(0).scores(), width_ / 2, status_.generation);
   return (flags & Report::kRaised) != 0;
 }
 
@@ -96,7 +90,7 @@ void Archipelago::evolve(Index generations) {
     for (Island& island : islands_) {
       for (Index g = done; g < done + turn; ++g) {
         const Index before = island.evaluator().evaluations();
-        if (standing_.generation < 0) {
+        if (status_.generation < 0) {
           island.start();
         } else {
           island.step();
@@ -123,7 +117,7 @@ void Archipelago::write_reports(bool flag, bool exchanging) {
 }
 
 // Renumbers our islands' improvements from their own evaluation counts to the run's, which go by
-// generation, then island, then slot. Also adds the epoch's evaluations to the standing.
+// generation, then island, then slot. Also adds the epoch's evaluations to the status.
 void Archipelago::number_improvements(Index generations) {
   std::array<double, kLongestEpoch> next;  // the run's count before the next island's generation g
   std::fill_n(next.begin(), generations, 0.0);
@@ -131,11 +125,11 @@ void Archipelago::number_improvements(Index generations) {
     for (Index g = 0; g < generations; ++g) next[g] += cost(k, g);
   };
   for (Index k = 0; k < blocks_.items; ++k) pass(k);
-  const Index before = standing_.evaluations;
+  const Index before = status_.evaluations;
   for (Index g = 0; g < generations; ++g) {
     const auto in_generation = static_cast<Index>(next[g]);
-    next[g] = static_cast<double>(standing_.evaluations - before);
-    standing_.evaluations += in_generation;
+    next[g] = static_cast<double>(status_.evaluations - before);
+    status_.evaluations += in_generation;
   }
 
   for (Index k = 0; k < first_; ++k) pass(k);
@@ -149,7 +143,7 @@ void Archipelago::number_improvements(Index generations) {
         own += static_cast<Index>(cost(k, g++));
       }
       // Only what beats the last epoch's best can be an improvement for the run.
-      if (score < standing_.best) {
+      if (score < status_.best) {
         const Index number = before + static_cast<Index>(next[g]) + evaluations - own;
         append_thinned(histories_[k - first_], {number, score});
       }
@@ -161,14 +155,14 @@ void Archipelago::number_improvements(Index generations) {
 
 unsigned Archipelago::read_reports() {
   unsigned flags = 0;
-  standing_.failures = 0;
+  status_.failures = 0;
   for (Index k = 0; k < blocks_.items; ++k) {
     const Report& theirs = report(k);
     flags |= static_cast<unsigned>(theirs.flags);
-    standing_.failures += static_cast<Index>(theirs.failures);
-    if (theirs.best < standing_.best) {
-      standing_.best = theirs.best;
-      standing_.best_island = k;
+    status_.failures += static_cast<Index>(theirs.failures);
+    if (theirs.best < status_.best) {
+      status_.best = theirs.best;
+      status_.best_island = k;
     }
   }
   return flags;
@@ -176,10 +170,10 @@ unsigned Archipelago::read_reports() {
 
 std::string_view Archipelago::reason_to_stop(unsigned flags) const {
   if ((flags & Report::kAtTarget) != 0) return "target";
-  if (standing_.evaluations >= plan_.limits.evaluations) return "evaluations";
+  if (status_.evaluations >= plan_.limits.evaluations) return "evaluations";
   if ((flags & Report::kOutOfTime) != 0) return "time-limit";
   if ((flags & Report::kUnfinished) == 0) return "generations";
-  if (standing_.best.failed() && standing_.failures >= kFailuresBeforeGivingUp) return "failures";
+  if (gives_up(status_.best, status_.failures)) return "failures";
   return {};
 }
 
@@ -187,26 +181,16 @@ RunRecord Archipelago::record() {
   Contribution ours;
   for (Index i = 0; i < island_count(); ++i) {
     ours.add(islands_[i], exchange_.log(i), histories_[i]);
-    if (first_ + i == standing_.best_island) ours.add_best(islands_[i].evaluator());
+    if (first_ + i == status_.best_island) ours.add_best(islands_[i].evaluator());
   }
-  RunRecord record = assemble(plan_, std::move(ours), fabric_);
-  if (stopped()) record.stopped = stopped_;
-  record.evaluations = standing_.evaluations;
-  record.failed = standing_.failures;
-  if (!standing_.best.failed()) {
-    record.best = plan_.problem->sign() * standing_.best.value;
-    record.violation = standing_.best.violation;
-  }
-  // After a resume, each island has recalled the time up to its own last generation.
-  for (const Island& island : islands_) record.seconds = std::max(record.seconds, island.seconds());
-  return record;
+  return assemble(plan_, std::move(ours), communicator_, status_, stopped_);
 }
 
 void Archipelago::fields(Index island, Archive& archive) {
   const Index i = island - first_;
   double elapsed = islands_[i].seconds();
   archive("seconds", elapsed);
-  archive("standing", standing_);
+  archive("standing", status_);
   archive("news", news_);
   archive("island", islands_[i]);
   archive("history", histories_[i]);
@@ -229,9 +213,9 @@ void Archipelago::load(Index island, std::string_view state) {
 
 RunRecord run_alone(const RunPlan& plan) {
   const auto objective = plan.problem->open();
-  DirectRoute route(*objective);
-  Fabric alone;
-  Archipelago archipelago(plan, alone, [&route](Index) -> Route& { return route; });
+  DirectExecutor executor(*objective);
+  Communicator alone;
+  Archipelago archipelago(plan, alone, [&executor](Index) -> Executor& { return executor; });
   while (!archipelago.stopped()) archipelago.advance();
   return archipelago.record();
 }

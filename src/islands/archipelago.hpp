@@ -4,33 +4,26 @@
 #include <functional>
 #include <string_view>
 
+#include "islands/assembly.hpp"
 #include "islands/exchange.hpp"
 
 namespace skerry {
 
-// How a run stands at the end of an epoch; the same on every rank.
-struct Standing {
-  Index generation = -1;  // the last that has run; 0 is the start
-  Index evaluations = 0;
-  Index failures = 0;
-  Score best;
-  Index best_island = 0;
-};
-
 // One rank's part of a run. In an epoch each island runs some generations alone; then all share a
-// report, from which every rank derives the same standing, stop and exchange. Nothing in the
+// report, from which every rank derives the same status, stop and exchange. Nothing in the
 // result depends on which rank holds an island.
 class Archipelago {
  public:
-  // route_of(island) must outlive this.
-  Archipelago(const RunPlan& plan, Fabric& fabric, const std::function<Route&(Index)>& route_of);
+  // executor_of(island) must outlive this.
+  Archipelago(const RunPlan& plan, Communicator& communicator,
+              const std::function<Executor&(Index)>& executor_of);
 
   // Runs the next epoch, on all ranks together. Returns whether any of them raised its flag by its
   // end, which lets them agree to save themselves at the same epoch.
   bool advance(const std::function<bool()>& flag = {});
 
   bool stopped() const { return !stopped_.empty(); }
-  const Standing& standing() const { return standing_; }
+  const RunStatus& status() const { return status_; }
   double seconds() const { return islands_.front().seconds(); }
 
   // On all ranks together; rank 0's result is the whole one.
@@ -58,7 +51,7 @@ class Archipelago {
   void fields(Index island, Archive& archive);
 
   const RunPlan& plan_;
-  Fabric& fabric_;
+  Communicator& communicator_;
   Blocks blocks_;
   Index first_;
   News news_;
@@ -70,7 +63,7 @@ class Archipelago {
   Index width_;  // of one report, in doubles
   std::vector<double> reports_;
 
-  Standing standing_;
+  RunStatus status_;
   std::string_view stopped_;
   std::vector<std::vector<Improvement>> histories_;  // of our islands, in the run's numbering
   bool flushing_;

@@ -34,6 +34,9 @@ void Contribution::add(Island& island, const std::vector<MigrationRow>& received
   append(trace, island.trace());
   append(migrations, received);
   append(improvements, history);
+  rounds = std::max(rounds, island.evaluator().rounds());
+  // After a resume, each island has recalled the time up to its own last generation.
+  seconds = std::max(seconds, island.seconds());
 }
 
 void Contribution::add_best(const Evaluator& evaluator) {
@@ -51,10 +54,13 @@ void Contribution::fields(Archive& archive) {
   archive("improvements", improvements);
   archive("x", x);
   archive("constraints", constraints);
+  archive("rounds", rounds);
 }
 
-RunRecord assemble(const RunPlan& plan, Contribution ours, Fabric& fabric) {
-  const std::vector<Bytes> all = fabric.gather(fabric.rank() == 0 ? Bytes() : to_bytes(ours));
+RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communicator,
+                   const RunStatus& status, std::string_view stopped) {
+  const std::vector<Bytes> all =
+      communicator.gather(communicator.rank() == 0 ? Bytes() : to_bytes(ours));
   for (std::size_t rank = 1; rank < all.size(); ++rank) {
     const auto theirs = from_bytes<Contribution>(all[rank]);
     append(ours.trace, theirs.trace);
@@ -62,9 +68,22 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Fabric& fabric) {
     append(ours.improvements, theirs.improvements);
     append(ours.x, theirs.x);  // only one rank has them
     append(ours.constraints, theirs.constraints);
+    ours.rounds = std::max(ours.rounds, theirs.rounds);
   }
 
   RunRecord record = describe(plan);
+  if (!stopped.empty()) record.stopped = stopped;
+  record.evaluations = record.calls = status.evaluations;
+  record.failed = status.failures;
+  if (!status.best.failed()) {
+    record.best = plan.problem->sign() * status.best.value;
+    record.violation = status.best.violation;
+  }
+  // Islands wait side by side, as far as the evaluations at once allow.
+  if (!record.asynchronous()) {
+    record.rounds = std::max(ours.rounds, ceil_div(status.evaluations, record.parallel));
+  }
+  record.seconds = ours.seconds;
   record.generations = std::ranges::max(ours.trace, {}, &TraceRow::generation).generation;
   record.trace = std::move(ours.trace);
   record.migrations = std::move(ours.migrations);

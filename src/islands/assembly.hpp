@@ -1,9 +1,18 @@
 #pragma once
 
-#include "islands/fabric.hpp"
+#include "islands/communicator.hpp"
 #include "islands/island.hpp"
 
 namespace skerry {
+
+// How a run stands at the end of an epoch; the same on every rank.
+struct RunStatus {
+  Index generation = -1;  // the last that has run; 0 is the start
+  Index evaluations = 0;
+  Index failures = 0;
+  Score best = {};
+  Index best_island = 0;
+};
 
 // What one rank's islands add to a run's record.
 struct Contribution {
@@ -12,6 +21,8 @@ struct Contribution {
   std::vector<Improvement> improvements;
   std::vector<double> x;
   std::vector<double> constraints;
+  Index rounds = 0;  // the most of any island
+  double seconds = 0.0;
 
   void add(Island& island, const std::vector<MigrationRow>& received,
            const std::vector<Improvement>& history);
@@ -21,6 +32,8 @@ struct Contribution {
 };
 
 // Joins every rank's contribution on rank 0, in a record that also describes the plan.
-RunRecord assemble(const RunPlan& plan, Contribution ours, Fabric& fabric);
+// `stopped` is empty for a run that goes on.
+RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communicator,
+                   const RunStatus& status, std::string_view stopped);
 
 }  // namespace skerry

@@ -25,12 +25,13 @@ std::vector<Index> reported_sizes(const Layout& layout) {
 
 }  // namespace
 
-Exchange::Exchange(const RunPlan& plan, Fabric& fabric, std::deque<Island>& ours, News& news)
+Exchange::Exchange(const RunPlan& plan, Communicator& communicator, std::deque<Island>& ours,
+                   News& news)
     : plan_(plan),
-      fabric_(fabric),
+      communicator_(communicator),
       news_(news),
-      blocks_{plan.layout.islands, fabric.size()},
-      first_(blocks_.first(fabric.rank())),
+      blocks_{plan.layout.islands, communicator.size()},
+      first_(blocks_.first(communicator.rank())),
       sizes_(reported_sizes(plan.layout)),
       most_reported_(std::ranges::max(sizes_)),
       planner_(plan.layout.migration, sizes_),
@@ -70,7 +71,7 @@ void Exchange::report(Index i, Score* scores) {
 }
 
 void Exchange::run(const Score* reports, Index stride, Index generation) {
-  const Doing doing(Activity::kExchanging);
+  const ActivityScope scope(Activity::kExchanging);
   auto next = scores_.begin();
   for (Index k = 0; k < blocks_.items; ++k) {
     next = std::copy_n(reports + k * stride, sizes_[k], next);
@@ -93,13 +94,13 @@ void Exchange::publish_teacher() {
   const Move best = planner_.best();
   news_.teacher_score = best.score;
   if (is_ours(best.from)) (*news_.teacher).copy(island(best.from).population().x[best.slot]);
-  fabric_.broadcast((*news_.teacher).coordinates(), blocks_.holder_of(best.from));
+  communicator_.broadcast((*news_.teacher).coordinates(), blocks_.holder_of(best.from));
 }
 
 void Exchange::publish_mean() {
   for (Index i = 0; i < sums_.size(); ++i) sum_points(islands_[i]->population().x, sums_[i]);
   const Row mean = *news_.mean;
-  fabric_.sum(sums_, blocks_.items, mean);
+  communicator_.sum(sums_, blocks_.items, mean);
   mean.assign([&](Index j) { return mean[j] / static_cast<double>(scores_.size()); });
   if (!news_.has_mean) {
     news_.first_best = news_.teacher_score;
@@ -131,7 +132,7 @@ void Exchange::transport(std::span<const Move> moves) {
       outgoing_.push_back({blocks_.holder_of(move.to), source(move).data()});
     }
   }
-  fabric_.swap(outgoing_, incoming_, inbox_.dimension());
+  communicator_.swap(outgoing_, incoming_, inbox_.dimension());
 }
 
 // An island's moves come best first, so its first is the one to log.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "islands/fabric.hpp"
+#include "islands/communicator.hpp"
 #include "islands/island.hpp"
 
 namespace skerry {
@@ -12,7 +12,7 @@ namespace skerry {
 // Carries out a run's migration on the islands of one rank.
 class Exchange {
  public:
-  Exchange(const RunPlan& plan, Fabric& fabric, std::deque<Island>& ours, News& news);
+  Exchange(const RunPlan& plan, Communicator& communicator, std::deque<Island>& ours, News& news);
 
   // The most scores that an island reports.
   Index most_reported() const { return most_reported_; }
@@ -39,7 +39,7 @@ class Exchange {
   void settle_migrants(std::span<const Move> moves);
 
   const RunPlan& plan_;
-  Fabric& fabric_;
+  Communicator& communicator_;
   News& news_;
   Blocks blocks_;
   Index first_;
@@ -56,8 +56,8 @@ class Exchange {
   std::vector<Index> order_;
   Points inbox_;
   Points sums_;
-  std::vector<Parcel> outgoing_;
-  std::vector<Parcel> incoming_;
+  std::vector<RowTransfer> outgoing_;
+  std::vector<RowTransfer> incoming_;
 
   Thinning logged_;
   std::vector<std::vector<MigrationRow>> logs_;

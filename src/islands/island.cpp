@@ -8,7 +8,6 @@ namespace skerry {
 namespace {
 
 constexpr Index kUsualTraceRows = 256;
-constexpr std::uint64_t kNoiseStream = ~std::uint64_t{0};
 
 // Offsets from the first member keep their digits, so one pass is enough.
 double diversity(PointsView x, const Box& box, Row sums) {
@@ -39,15 +38,19 @@ double mean_value(std::span<const Score> f) {
 
 }  // namespace
 
-Island::Island(const RunPlan& plan, Index index, Index share, Route& route, const News& news)
+bool needs_subnormals(const Box& box) {
+  return std::ranges::min(box.width().coordinates()) < 1e-290;
+}
+
+Island::Island(const RunPlan& plan, Index index, Index share, Executor& executor, const News& news)
     : plan_(plan),
-      route_(route),
+      executor_(executor),
       index_(index),
       target_{0.0, plan.limits.target ? plan.problem->sign() * *plan.limits.target : -kInfinity},
       algorithm_(plan.layout.role(index).make()),
       population_(plan.problem->space.box().dimension(), plan.layout.role(index).members),
       random_(plan.seed, index),
-      evaluator_(*plan.problem, route, mix(mix(plan.seed, index), kNoiseStream), share),
+      evaluator_(*plan.problem, executor, noise_stream(plan.seed, index), share),
       search_{population_, plan.problem->space.box(), random_, evaluator_, schedule_, news,
               index,       plan.layout.islands},
       scratch_(search_.dimension()) {
@@ -55,6 +58,7 @@ Island::Island(const RunPlan& plan, Index index, Index share, Route& route, cons
   const bool counted = plan.limits.generations < (kUnlimited - role.population) / role.cost;
   schedule_.budget =
       counted ? std::min(share, role.population + plan.limits.generations * role.cost) : share;
+  evaluator_.set_round_size(ceil_div(plan.parallel.value_or(1), plan.layout.islands));
   evaluator_.reserve(role.population);
   trace_.reserve(kUsualTraceRows);
   algorithm_->prepare(search_);
@@ -71,10 +75,21 @@ void Island::start() {
   for (Index i = 0; i < starts.size(); ++i) {
     if (!starts.f[i].failed()) algorithm_->take_migrant(search_, starts.x[i], starts.f[i]);
   }
-  const Index left = evaluator_.budget() - evaluator_.evaluations();
-  planned_generations_ =
-      std::min(plan_.limits.generations, ceil_div(left, plan_.layout.role(index_).cost));
-  if (traced_.picks(0)) trace_.push_back(trace_row());
+  end_generation();
+}
+
+void Island::end_generation() {
+  if (schedule_.generation == 0) {
+    const Index left = evaluator_.budget() - evaluator_.evaluations();
+    planned_generations_ =
+        std::min(plan_.limits.generations, ceil_div(left, plan_.layout.role(index_).cost));
+  }
+  if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
+}
+
+void Island::next_generation() {
+  end_generation();
+  update_schedule(std::min(1.0, seconds() / plan_.limits.seconds));
 }
 
 Population Island::evaluate_starting_points() {
@@ -91,7 +106,7 @@ Population Island::evaluate_starting_points() {
 void Island::step() {
   if (reached_a_count_or_target()) return;
   const std::optional<double> time =
-      plan_.limits.seconds < kInfinity || route_.replays() ? time_used() : 0.0;
+      plan_.limits.seconds < kInfinity || executor_.replays() ? time_used() : 0.0;
   if (!time) return;
   update_schedule(*time);
   if (search_.lost() && plan_.layout.role(index_).traits.dealable) {
@@ -99,7 +114,7 @@ void Island::step() {
   } else {
     algorithm_->step(search_);
   }
-  if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
+  end_generation();
 }
 
 // Failed members would only gather round one of themselves, and never find where the objective
@@ -122,13 +137,13 @@ bool Island::finished() const { return reached_a_count_or_target() || out_of_tim
 // The share of the time limit that is gone as the next generation begins, unless all of it is.
 std::optional<double> Island::time_used() {
   const Index generation = schedule_.generation + 1;
-  if (const auto recalled = route_.recall_time(generation)) {
+  if (const auto recalled = executor_.recall_time(generation)) {
     set_origin(std::min(origin_, now() - *recalled));
     return *recalled / plan_.limits.seconds;
   }
   const double time = now();
   if (time >= origin_ + plan_.limits.seconds) return std::nullopt;
-  route_.note_time(generation, time - origin_);
+  executor_.note_time(generation, time - origin_);
   return (time - origin_) / plan_.limits.seconds;
 }
 
@@ -163,7 +178,7 @@ TraceRow Island::trace_row() {
 
 std::vector<TraceRow> Island::trace() {
   std::vector<TraceRow> rows = trace_;
-  if (rows.back().generation < schedule_.generation) rows.push_back(trace_row());
+  if (rows.empty() || rows.back().generation < schedule_.generation) rows.push_back(trace_row());
   return rows;
 }
 

@@ -19,10 +19,19 @@ struct Thinning {
   }
 };
 
+// Names the simulated noise in an island's evaluations.
+inline std::uint64_t noise_stream(std::uint64_t seed, Index island) { return mix(mix(seed, island), ~std::uint64_t{0}); }
+
+// Whether a width is so small that steps below 2e-308 matter.
+bool needs_subnormals(const Box& box);
+
+// Whether a run has failed so often, with nothing else to show, that it should end.
+inline bool gives_up(Score best, Index failures) { return best.failed() && failures >= 1000; }
+
 // One algorithm with its population, random stream, share of the budget and trace.
 class Island {
  public:
-  Island(const RunPlan& plan, Index index, Index share, Route& route, const News& news);
+  Island(const RunPlan& plan, Index index, Index share, Executor& executor, const News& news);
   Island(const Island&) = delete;
   Island& operator=(const Island&) = delete;
 
@@ -34,6 +43,8 @@ class Island {
   void start();
   // The next generation, unless a limit has been reached.
   void step();
+  // In place of those two, for a caller that asks and tells: traces this generation and counts on.
+  void next_generation();
 
   bool reached_target() const { return evaluator_.best_score() <= target_; }
   bool out_of_time() const;
@@ -56,6 +67,7 @@ class Island {
 
  private:
   Population evaluate_starting_points();
+  void end_generation();
   void scatter();
   bool reached_a_count_or_target() const;
   std::optional<double> time_used();
@@ -63,7 +75,7 @@ class Island {
   TraceRow trace_row();
 
   const RunPlan& plan_;
-  Route& route_;
+  Executor& executor_;
   Index index_;
   Score target_;
   double origin_ = 0.0;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "skerry/algorithms/ask_and_tell.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
@@ -40,6 +41,7 @@ Role make_role(const Part& part, AlgorithmFactory factory, Index dimension) {
   for (const Parameter& p : parameters.all()) values.push_back(p.name + '=' + p.text());
   role.parameters = join(values, " ");
 
+  role.asks_and_tells = dynamic_cast<const AskAndTell*>(algorithm.get()) != nullptr;
   role.traits = algorithm->traits(dimension);
   role.population =
       part.population.value_or(part.method.population.value_or(role.traits.population));
@@ -97,6 +99,11 @@ Index Recipe::own_islands() const {
   Index roles = 0;
   for (const Part& part : parts) roles += std::ssize(part.method.roles);
   return roles;
+}
+
+bool Recipe::asks_and_tells() const {
+  return parts.size() == 1 && parts[0].method.roles.size() == 1 &&
+         dynamic_cast<const AskAndTell*>(parts[0].method.roles[0]().get()) != nullptr;
 }
 
 std::vector<Index> Layout::shares(Index evaluations) const {

@@ -48,6 +48,8 @@ RunRecord describe(const RunPlan& plan) {
   for (Index k = 0; k < layout.islands; ++k) record.population += layout.role(k).population;
   record.interval = layout.interval;
   record.seed = static_cast<Index>(plan.seed);
+  record.schedule = kSchedulingNames[static_cast<int>(plan.schedule)];
+  record.parallel = plan.parallel.value_or(layout.islands);
   record.stopped = RunRecord::kUnfinished;
   record.constraints.assign(problem.constraints(), kNaN);
   return record;

@@ -65,6 +65,10 @@ void RunRecord::fields(Archive& archive) {
   archive("migrations", migrations);
   archive.optional("variables", variables);
   archive.optional("choices", choices);
+  archive.optional("schedule", schedule);
+  archive.optional("parallel", parallel);
+  archive.optional("rounds", rounds);
+  archive.optional("calls", calls);
 }
 
 }  // namespace skerry

@@ -10,7 +10,7 @@ namespace {
 
 // Keeps the objective's exception, and fails every point from then on. The rank so stays in step
 // with the others until they have all heard of it.
-class GuardedRoute final : public Route {
+class GuardedRoute final : public Executor {
  public:
   explicit GuardedRoute(const Problem& problem) {
     guard([&] { objective_ = problem.open(); });
@@ -53,13 +53,14 @@ struct Ending {
   }
 };
 
-Ending search(const RunPlan& plan, Fabric& fabric, std::exception_ptr& error) {
-  GuardedRoute route(*plan.problem);
-  Archipelago islands(plan, fabric, [&route](Index) -> Route& { return route; });
-  while (!islands.advance([&route] { return route.error != nullptr; }) && !islands.stopped()) {
+Ending search(const RunPlan& plan, Communicator& communicator, std::exception_ptr& error) {
+  GuardedRoute executor(*plan.problem);
+  Archipelago islands(plan, communicator, [&executor](Index) -> Executor& { return executor; });
+  while (!islands.advance([&executor] { return executor.error != nullptr; }) &&
+         !islands.stopped()) {
   }
-  error = route.error;
-  const std::vector<Bytes> thrown = fabric.gather(error ? "thrown" : "");
+  error = executor.error;
+  const std::vector<Bytes> thrown = communicator.gather(error ? "thrown" : "");
   return {islands.record(), std::ranges::count(thrown, "thrown") > 0};
 }
 
@@ -86,7 +87,7 @@ RunRecord solve(const Problem& problem, const Wishes& wishes) {
   std::exception_ptr error;
   Ending ending;
   if (wishes.communicator == MPI_COMM_NULL) {
-    Fabric alone;
+    Communicator alone;
     ending = search(make_plan(problem, wishes, 1), alone, error);
   } else {
     MpiFabric everyone(wishes.communicator, 0);

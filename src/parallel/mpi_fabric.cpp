@@ -39,7 +39,8 @@ MpiFabric::~MpiFabric() {
 // Bruck's all-gather: before each round a rank has the reports of the `held` ranks from itself on,
 // round the circle. It takes log2(P) rounds, where Open MPI's MPI_Iallgatherv takes P - 1.
 void MpiFabric::share(std::span<double> reports, Index width) {
-  const Doing doing(Activity::kWaiting);  // this is where the faster islands wait for the slower
+  const ActivityScope scope(
+      Activity::kWaiting);  // this is where the faster islands wait for the slower
   const Blocks islands{std::ssize(reports) / width, size_};
   const auto post_circle = [&](auto post, Index peer, Index first, Index count) {
     for (const auto& [from, to] :
@@ -66,8 +67,8 @@ void MpiFabric::share(std::span<double> reports, Index width) {
 
 // One message for each rank, described by the addresses of its rows, so nothing is copied here.
 template <class Post>
-void MpiFabric::post_by_rank(std::span<Parcel> parcels, Index length, Post post) {
-  std::ranges::stable_sort(parcels, {}, &Parcel::rank);
+void MpiFabric::post_by_rank(std::span<RowTransfer> parcels, Index length, Post post) {
+  std::ranges::stable_sort(parcels, {}, &RowTransfer::rank);
   for (auto parcel = parcels.begin(); parcel != parcels.end();) {
     const Index rank = parcel->rank;
     addresses_.clear();
@@ -83,7 +84,8 @@ void MpiFabric::post_by_rank(std::span<Parcel> parcels, Index length, Post post)
   }
 }
 
-void MpiFabric::swap(std::span<Parcel> outgoing, std::span<Parcel> incoming, Index length) {
+void MpiFabric::swap(std::span<RowTransfer> outgoing, std::span<RowTransfer> incoming,
+                     Index length) {
   requests_.clear();
   {
     const auto lock = lock_mpi();
@@ -130,7 +132,7 @@ void MpiFabric::sum(PointsView ours, Index islands, Row total) {
 }
 
 std::vector<Bytes> MpiFabric::gather(Bytes ours) {
-  const Doing doing(Activity::kWaiting);
+  const ActivityScope scope(Activity::kWaiting);
   Index length = std::ssize(ours);
   std::vector<Index> lengths(rank_ == 0 ? size_ : 0);
   complete([&](MPI_Request* request) {
@@ -150,12 +152,12 @@ std::vector<Bytes> MpiFabric::gather(Bytes ours) {
 }
 
 void MpiFabric::barrier() {
-  const Doing doing(Activity::kWaiting);
+  const ActivityScope scope(Activity::kWaiting);
   complete([&](MPI_Request* request) { MPI_Ibarrier(handle_, request); });
 }
 
 Bytes MpiFabric::broadcast(Bytes bytes, Index root) {
-  const Doing doing(Activity::kWaiting);
+  const ActivityScope scope(Activity::kWaiting);
   auto length = static_cast<double>(bytes.size());
   broadcast({&length, 1}, root);
   bytes.resize(static_cast<std::size_t>(length));

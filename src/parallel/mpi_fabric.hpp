@@ -5,12 +5,12 @@
 #include <boost/mpi/communicator.hpp>
 #include <optional>
 
-#include "islands/fabric.hpp"
+#include "islands/communicator.hpp"
 
 namespace skerry {
 
 // Flat buffers over a communicator of its own.
-class MpiFabric final : public Fabric {
+class MpiFabric final : public Communicator {
  public:
   // Makes its communicator by splitting `parent`, on all of that one's ranks together.
   MpiFabric(MPI_Comm parent, int colour);
@@ -22,7 +22,8 @@ class MpiFabric final : public Fabric {
   Index size() const override { return size_; }
 
   void share(std::span<double> reports, Index width) override;
-  void swap(std::span<Parcel> outgoing, std::span<Parcel> incoming, Index length) override;
+  void swap(std::span<RowTransfer> outgoing, std::span<RowTransfer> incoming,
+            Index length) override;
   void broadcast(std::span<double> numbers, Index root) override;
   void sum(PointsView ours, Index islands, Row total) override;
   std::vector<Bytes> gather(Bytes ours) override;
@@ -41,7 +42,7 @@ class MpiFabric final : public Fabric {
   };
 
   template <class Post>
-  void post_by_rank(std::span<Parcel> parcels, Index length, Post post);
+  void post_by_rank(std::span<RowTransfer> parcels, Index length, Post post);
 
   std::optional<boost::mpi::communicator> communicator_;
   MPI_Comm handle_;

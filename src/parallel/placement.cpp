@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "islands/fabric.hpp"
+#include "islands/communicator.hpp"
 
 namespace skerry {
 

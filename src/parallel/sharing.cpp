@@ -73,7 +73,7 @@ Consignment Sharer::work_until_answered() {
     Note note = from_bytes<Note>(world_.receive(Channel::kWork).bytes);
     if (note.kind == Note::Kind::kAnswer) return std::move(note.goods);
 
-    const Doing doing(Activity::kEvaluating);
+    const ActivityScope scope(Activity::kEvaluating);
     const double start = now();
     work_(note.goods.origin, note.goods.batch());
     Note result{Note::Kind::kResult, {}, pool_};

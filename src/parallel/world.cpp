@@ -74,13 +74,14 @@ Bytes World::broadcast(Bytes bytes, Index root) {
 }
 
 std::vector<Bytes> World::gather(Bytes ours) {
-  return size_ > 1 ? mpi_->everyone.gather(std::move(ours)) : Fabric().gather(std::move(ours));
+  return size_ > 1 ? mpi_->everyone.gather(std::move(ours))
+                   : Communicator().gather(std::move(ours));
 }
 
-std::unique_ptr<Fabric> World::split(std::optional<Index> team) {
+std::unique_ptr<Communicator> World::split(std::optional<Index> team) {
   barrier();  // splitting blocks, with the lock held, so first make sure that all have come
-  auto fabric = std::make_unique<MpiFabric>(MPI_COMM_WORLD, to_count(team.value_or(size_)));
-  return team ? std::move(fabric) : nullptr;
+  auto communicator = std::make_unique<MpiFabric>(MPI_COMM_WORLD, to_count(team.value_or(size_)));
+  return team ? std::move(communicator) : nullptr;
 }
 
 void World::send(Index rank, Channel channel, Bytes bytes) {
@@ -102,7 +103,7 @@ std::optional<Message> World::poll(Channel channel) {
 }
 
 Message World::receive(Channel channel) {
-  const Doing doing(Activity::kWaiting);
+  const ActivityScope scope(Activity::kWaiting);
   std::optional<Message> message;
   poll_until(kMessageSpin, [&] { return (message = poll(channel)).has_value(); });
   return std::move(*message);

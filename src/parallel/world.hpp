@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "islands/fabric.hpp"
+#include "islands/communicator.hpp"
 
 namespace skerry {
 
@@ -38,9 +38,9 @@ class World {
   void barrier();
   Bytes broadcast(Bytes bytes, Index root = 0);
   std::vector<Bytes> gather(Bytes ours);
-  // The fabric of the ranks that give the same team number; null for those that give none.
+  // The communicator of the ranks that give the same team number; null for those that give none.
   // Only for size() > 1.
-  std::unique_ptr<Fabric> split(std::optional<Index> team);
+  std::unique_ptr<Communicator> split(std::optional<Index> team);
 
   // Messages on one channel between two ranks arrive in the order sent. Only for size() > 1.
   void send(Index rank, Channel channel, Bytes bytes);

@@ -186,11 +186,11 @@ void Ledger::for_each_run(bool with_evaluations,
   }
 }
 
-void Ledger::publish(const Path& path, const std::vector<Timesheet>& ranks,
+void Ledger::publish(const Path& path, const std::vector<ActivityTimes>& ranks,
                      bool may_replace) const {
   ResultsWriter results(path, study_);
   for_each_run(true, [&](StoredRun& run) { results.add(run); });
-  for (const Timesheet& times : ranks) results.add_rank(times);
+  for (const ActivityTimes& times : ranks) results.add_rank(times);
   for (const auto& [number, run] : open_) {
     for (const Extent extent : run.entries()) results.add_checkpoint(read(extent));
   }

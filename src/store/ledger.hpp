@@ -50,7 +50,7 @@ class Ledger {
   // Finished and unfinished runs, in study order.
   void for_each_run(bool with_evaluations, const std::function<void(StoredRun&)>& visit) const;
   // Writes the results file; with unfinished runs, it is also a checkpoint.
-  void publish(const Path& path, const std::vector<Timesheet>& ranks, bool may_replace) const;
+  void publish(const Path& path, const std::vector<ActivityTimes>& ranks, bool may_replace) const;
 
  private:
   Ledger() = default;

@@ -54,7 +54,7 @@ class ResultsWriter {
   ~ResultsWriter();
 
   void add(StoredRun& run);
-  void add_rank(Timesheet times);
+  void add_rank(ActivityTimes times);
   // Appends journal entries that an unfinished run needs in order to continue.
   void add_checkpoint(std::string_view entries);
 
@@ -74,7 +74,7 @@ class ResultsReader {
   bool complete() const;
   // The runs in study order; with `details` false, without their variables, traces and logs.
   std::optional<StoredRun> next(bool details = true);
-  std::vector<Timesheet> ranks();
+  std::vector<ActivityTimes> ranks();
   Bytes checkpoint(Index offset, Index length) const;
 
  private:

@@ -93,8 +93,8 @@ std::optional<StoredRun> ResultsReader::next(bool details) {
   return stored;
 }
 
-std::vector<Timesheet> ResultsReader::ranks() {
-  std::vector<Timesheet> ranks;
+std::vector<ActivityTimes> ResultsReader::ranks() {
+  std::vector<ActivityTimes> ranks;
   for (ColumnsReader table(tables_->file, "/ranks", "rank"); table.left() > 0; table.advance()) {
     Index rank = 0;
     table.peek(row_of(rank, ranks.emplace_back()));

@@ -122,7 +122,7 @@ inline auto row_of(Index& run, LoggedEvaluation& row) {
   };
 }
 
-inline auto row_of(Index& rank, Timesheet& times) {
+inline auto row_of(Index& rank, ActivityTimes& times) {
   return [&](auto cell) {
     cell("rank", rank);
     for (std::size_t a = 0; a < times.size(); ++a) cell(kActivityNames[a], times[a]);

@@ -73,7 +73,7 @@ ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
   define<ImprovementRow>(t.improvements);
   define<MigrationRow>(t.migrations);
   define<LoggedEvaluation>(t.evaluations);
-  define<Timesheet>(t.ranks);
+  define<ActivityTimes>(t.ranks);
   t.solution_x.define(row_of("x", number));
   t.solution_constraints.define(row_of("constraints", number));
   t.causes.define(row_of("cause", cause));
@@ -110,7 +110,7 @@ void ResultsWriter::add(StoredRun& run) {
   }
 }
 
-void ResultsWriter::add_rank(Timesheet times) {
+void ResultsWriter::add_rank(ActivityTimes times) {
   tables_->ranks.add(row_of(tables_->rank_count, times));
   ++tables_->rank_count;
 }

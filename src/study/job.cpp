@@ -55,13 +55,14 @@ void Job::run(const Runs& runs) {
   if (unfinished == 0) return;
 
   const Placement placement = place(world.rank(), world.size(), unfinished, runs.least_islands);
-  const auto fabric =
-      placement.team_size > 1 ? world.split(placement.team) : std::make_unique<Fabric>();
+  const auto communicator =
+      placement.team_size > 1 ? world.split(placement.team) : std::make_unique<Communicator>();
   Sharer sharer(world, placement.pool, [&](Origin origin, const Batch& batch) {
     station_->evaluate(*station_->open(runs.plan(origin.run)), origin, batch, kInfinity);
   });
   const bool sharing = placement.pool.has_spare_ranks();
-  if (placement.team) Team(session_, *station_, *fabric, sharing ? &sharer : nullptr, runs).work();
+  if (placement.team)
+    Team(session_, *station_, *communicator, sharing ? &sharer : nullptr, runs).work();
   if (sharing) sharer.help_until_done(placement.team.has_value());
   ask_office(session_, {Request::Want::kReceipt});  // so all that we journalled has arrived
   world.barrier();
@@ -96,7 +97,7 @@ std::vector<Bytes> Job::map(Index count, const std::function<Bytes(Index)>& task
     if (hand.empty()) break;
     // A task has no state to save, so no checkpoint should wait for it.
     ask_office(session_, {.want = Request::Want::kRelease, .ends_snapshot = true});
-    const Doing doing(Activity::kEvaluating);
+    const ActivityScope scope(Activity::kEvaluating);
     request.entries.clear();
     Entry{Entry::Kind::kTask, hand[0].run, 0, task(hand[0].run - first)}.append_to(request.entries);
   }
@@ -109,12 +110,12 @@ std::vector<Bytes> Job::map(Index count, const std::function<Bytes(Index)>& task
   return results;
 }
 
-std::vector<Timesheet> Job::wind_down() {
-  const Timesheet ours = session_.timesheet();
+std::vector<ActivityTimes> Job::wind_down() {
+  const ActivityTimes ours = session_.timesheet();
   station_->close_all();
-  std::vector<Timesheet> ranks;
+  std::vector<ActivityTimes> ranks;
   for (const Bytes& bytes : session_.world().gather(to_bytes(ours))) {
-    ranks.push_back(from_bytes<Timesheet>(bytes));
+    ranks.push_back(from_bytes<ActivityTimes>(bytes));
   }
   return ranks;
 }

@@ -59,7 +59,7 @@ class Job {
   std::vector<Bytes> map(Index count, const std::function<Bytes(Index)>& task);
 
   // Closes the objectives and returns, on rank 0, where each rank's time has gone.
-  std::vector<Timesheet> wind_down();
+  std::vector<ActivityTimes> wind_down();
 
   // Rank 0 calls write(output, may_replace), if the job has an output, and removes the journal.
   void finish(const Vault::Write& write);

@@ -37,7 +37,7 @@ void write_joined(const std::map<Index, ShardFile>& files, const Path& output, b
   File scratch(StagedFile(output).path(), O_RDWR, output.string());
   const ShardFile& first = files.begin()->second;
   Ledger ledger({to_record(first.study), first.study_runs, first.study_runs}, std::move(scratch));
-  std::vector<Timesheet> ranks;
+  std::vector<ActivityTimes> ranks;
   for (const auto& [index, file] : files) {
     if (const auto job = Ledger::beside(file.path)) {
       ledger.import(*job);
@@ -45,7 +45,7 @@ void write_joined(const std::map<Index, ShardFile>& files, const Path& output, b
     }
     ResultsReader results(file.path);
     ledger.import(results);
-    for (const Timesheet& times : results.ranks()) ranks.push_back(times);
+    for (const ActivityTimes& times : results.ranks()) ranks.push_back(times);
   }
   ledger.publish(output, ranks, may_replace);
 }

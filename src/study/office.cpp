@@ -62,7 +62,7 @@ std::vector<Ticket> Office::deal(Index rank, const Request& request) {
 }
 
 Bytes ask_office(Session& session, const Request& request) {
-  const Doing doing(Activity::kWriting);
+  const ActivityScope scope(Activity::kWriting);
   if (session.is_root()) {
     const std::lock_guard lock(session.office().mutex);
     return session.office().handle(0, request);

@@ -10,9 +10,9 @@ namespace skerry {
 
 // Answers what it can of an island's batches from the log, and sends the rest on. It spares an
 // outside program the points that it has seen, and replays the journal after a resume.
-class Recall final : public Route {
+class Recall final : public Executor {
  public:
-  Recall(const Problem& problem, Route& next)
+  Recall(const Problem& problem, Executor& next)
       : next_(next),
         learns_(problem.kind == Problem::Kind::kProgram && !problem.noisy),
         missed_(problem.space.dimension(), 0) {}
@@ -34,7 +34,7 @@ class Recall final : public Route {
 
   Bytes key(std::span<const double> x, Index number) const;
 
-  Route& next_;
+  Executor& next_;
   bool learns_;  // if not, an entry answers only the very evaluation that it recorded
   std::unordered_map<Bytes, Outputs> known_;
   std::unordered_map<Index, double> times_;

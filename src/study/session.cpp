@@ -101,7 +101,7 @@ void Session::run(Console& console, const std::function<void()>& command) {
     thread_local const ExitTrap trap{supervisor};
     supervisor.watch(current_activity);
     const Notice ending = outcome_of(command);
-    const Doing doing(Activity::kWaiting);
+    const ActivityScope scope(Activity::kWaiting);
     supervisor.command_ended(ending);
     wait_for_the_end();  // the supervisor still reads this thread's activity
   }).detach();
@@ -114,8 +114,8 @@ void Session::wait_for_the_end() {
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
-Timesheet Session::timesheet() const {
-  Timesheet seconds{};
+ActivityTimes Session::timesheet() const {
+  ActivityTimes seconds{};
   std::ranges::copy(seconds_in_, seconds.begin());
   return seconds;
 }

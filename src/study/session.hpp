@@ -43,7 +43,7 @@ class Session {
   Index snapshot_calls() const { return snapshot_calls_.load(std::memory_order_relaxed); }
   Index progress_calls() const { return progress_calls_.load(std::memory_order_relaxed); }
 
-  Timesheet timesheet() const;
+  ActivityTimes timesheet() const;
 
  private:
   friend class Supervisor;

@@ -31,7 +31,7 @@ class Station {
   std::shared_ptr<OpenProblem> open(const RunPlan& plan);
   void close_all() { open_.clear(); }
 
-  // As Route::evaluate.
+  // As Executor::evaluate.
   Index evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline);
   void journal(Bytes entries);
 
@@ -44,8 +44,8 @@ class Station {
   std::vector<Outcome> outcomes_;
 };
 
-// An island's route to the station, or to its pool once its batches are slow enough to share.
-class StationRoute final : public Route {
+// An island's executor to the station, or to its pool once its batches are slow enough to share.
+class StationRoute final : public Executor {
  public:
   // `sharer` is null if there are no spare ranks.
   StationRoute(Station& station, OpenProblem& open, Origin origin, Sharer* sharer)

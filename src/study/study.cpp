@@ -169,7 +169,7 @@ StudyOutcome run_study(Session& session, Job& job, StudyOptions options) {
   }
   job.run({numbers, least_islands, [&grid](Index run) { return grid.plan(run); }});
 
-  std::vector<Timesheet> ranks = job.wind_down();
+  std::vector<ActivityTimes> ranks = job.wind_down();
   job.with_vault([&](Vault& vault) {
     vault.finish([&](const Path& output, bool may_replace) {
       vault.ledger().publish(output, ranks, may_replace);

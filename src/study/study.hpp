@@ -7,7 +7,7 @@ namespace skerry {
 struct StudyOutcome {
   StudyOptions options;  // with every default filled in
   bool islands_follow_ranks = false;
-  std::vector<Timesheet> ranks;  // on rank 0
+  std::vector<ActivityTimes> ranks;  // on rank 0
 };
 
 // Runs problems by dimensions by instances by algorithms by seeds, and writes the results file.

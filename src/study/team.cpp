@@ -24,16 +24,16 @@ class Routes {
         open_(station.open(plan)),
         direct_(*open_->objective) {}
 
-  Route& of(Index island) {
+  Executor& of(Index island) {
     const Problem& problem = *open_->problem;
-    Route* route = &direct_;
+    Executor* executor = &direct_;
     if (problem.kind != Problem::Kind::kFormula) {
-      route = &to_station_.emplace_back(station_, *open_, Origin{ticket_.run, island}, sharer_);
+      executor = &to_station_.emplace_back(station_, *open_, Origin{ticket_.run, island}, sharer_);
     }
-    if (ticket_.begun == 0 && problem.kind != Problem::Kind::kProgram) return *route;
-    Recall& recall = recalls_.emplace_back(problem, *route);
+    if (ticket_.begun == 0 && problem.kind != Problem::Kind::kProgram) return *executor;
+    Recall& recall = recalls_.emplace_back(problem, *executor);
     if (ticket_.begun != 0) fetch(island, recall);
-    return recall.useful() ? recall : *route;
+    return recall.useful() ? recall : *executor;
   }
 
   void load_states(Archipelago& islands) {
@@ -59,7 +59,7 @@ class Routes {
   Sharer* sharer_;
   Ticket ticket_;
   std::shared_ptr<OpenProblem> open_;
-  DirectRoute direct_;
+  DirectExecutor direct_;
   std::list<StationRoute> to_station_;
   std::list<Recall> recalls_;
   std::map<Index, Bytes> states_;
@@ -77,8 +77,8 @@ std::optional<Ticket> Team::next_ticket() {
     if (ticket->begun == 0) announce(ticket->run);
     shared = {static_cast<double>(ticket->run), static_cast<double>(ticket->begun)};
   }
-  const Doing doing(Activity::kWaiting);
-  fabric_.broadcast(shared, 0);
+  const ActivityScope scope(Activity::kWaiting);
+  communicator_.broadcast(shared, 0);
   if (shared[0] < 0.0) return std::nullopt;
   return Ticket{static_cast<Index>(shared[0]), static_cast<Index>(shared[1])};
 }
@@ -112,10 +112,11 @@ void Team::announce(Index run) {
 void Team::run(Ticket ticket) {
   const RunPlan plan = runs_.plan(ticket.run);
   Routes routes(session_, station_, sharer_, plan, ticket);
-  Archipelago islands(plan, fabric_, [&routes](Index k) -> Route& { return routes.of(k); });
+  Archipelago islands(plan, communicator_,
+                      [&routes](Index k) -> Executor& { return routes.of(k); });
   routes.load_states(islands);
   const auto tell_progress = [&] {
-    report_progress(ticket.run, plan, islands.standing(), islands.seconds());
+    report_progress(ticket.run, plan, islands.status(), islands.seconds());
     ask({});
   };
   if (leads() && ticket.begun != 0) tell_progress();
@@ -151,7 +152,7 @@ void Team::save_snapshot(Index run, Archipelago& islands) {
   ask({.want = Request::Want::kReceipt, .ends_snapshot = true});
 }
 
-void Team::report_progress(Index run, const RunPlan& plan, const Standing& standing,
+void Team::report_progress(Index run, const RunPlan& plan, const RunStatus& standing,
                            double seconds) {
   progress_served_ = session_.progress_calls();
   const Limits& limits = plan.limits;

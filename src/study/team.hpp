@@ -10,25 +10,30 @@ namespace skerry {
 // rank speaks for it.
 class Team {
  public:
-  Team(Session& session, Station& station, Fabric& fabric, Sharer* sharer, const Runs& runs)
-      : session_(session), station_(station), fabric_(fabric), sharer_(sharer), runs_(runs) {}
+  Team(Session& session, Station& station, Communicator& communicator, Sharer* sharer,
+       const Runs& runs)
+      : session_(session),
+        station_(station),
+        communicator_(communicator),
+        sharer_(sharer),
+        runs_(runs) {}
 
   void work();
 
  private:
-  bool leads() const { return fabric_.rank() == 0; }
+  bool leads() const { return communicator_.rank() == 0; }
   std::optional<Ticket> next_ticket();
   std::optional<Ticket> draw_ticket();
   void announce(Index run);
   void run(Ticket ticket);
   void save_snapshot(Index run, Archipelago& islands);
-  void report_progress(Index run, const RunPlan& plan, const Standing& standing, double seconds);
+  void report_progress(Index run, const RunPlan& plan, const RunStatus& standing, double seconds);
   // Sends the entries that have gathered along with the request.
   Bytes ask(Request request);
 
   Session& session_;
   Station& station_;
-  Fabric& fabric_;
+  Communicator& communicator_;
   Sharer* sharer_;
   const Runs& runs_;
 

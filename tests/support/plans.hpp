@@ -56,12 +56,12 @@ inline double median_best(const std::string& recipe, const Problem& problem, Lim
 }
 
 // A run in this process that a test drives epoch by epoch.
-struct Voyage {
-  explicit Voyage(RunPlan given)
+struct SteppedRun {
+  explicit SteppedRun(RunPlan given)
       : plan(std::move(given)),
         objective(plan.problem->open()),
-        route(*objective),
-        islands(plan, fabric, [this](Index) -> Route& { return route; }) {}
+        executor(*objective),
+        islands(plan, communicator, [this](Index) -> Executor& { return executor; }) {}
 
   RunRecord finish() {
     while (!islands.stopped()) islands.advance();
@@ -70,8 +70,8 @@ struct Voyage {
 
   RunPlan plan;
   std::unique_ptr<Objective> objective;
-  DirectRoute route;
-  Fabric fabric;
+  DirectExecutor executor;
+  Communicator communicator;
   Archipelago islands;
 };
 

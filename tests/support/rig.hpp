@@ -15,8 +15,8 @@ struct Rig {
       const std::map<std::string, std::string>& settings = {}, Index role = 0)
       : problem(std::move(given)),
         objective(problem.open()),
-        route(*objective),
-        evaluator(problem, route, 0, kUnlimited),
+        executor(*objective),
+        evaluator(problem, executor, 0, kUnlimited),
         population(problem.space.box().dimension(), size),
         news(problem.space.box().dimension()),
         search{population, problem.space.box(), random, evaluator, schedule, news},
@@ -47,7 +47,7 @@ struct Rig {
 
   Problem problem;
   std::unique_ptr<Objective> objective;
-  DirectRoute route;
+  DirectExecutor executor;
   Evaluator evaluator;
   Population population;
   Random random{1};

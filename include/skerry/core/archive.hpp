@@ -38,6 +38,12 @@ class Archive {
     if (!loading() || comes_next(name)) (*this)(name, value);
   }
 
+  // For what is never stored, such as a message.
+  template <class... T>
+  void unnamed(T&... values) {
+    (transfer(values), ...);
+  }
+
   // Raw memory whose size both sides already agree on.
   void raw(void* data, std::size_t bytes);
 

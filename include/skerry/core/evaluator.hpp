@@ -25,7 +25,7 @@ Score score_outputs(const Problem& problem, const double* outputs);
 // constraints, the sense and failures, so that no algorithm repeats them.
 class Evaluator {
  public:
-  Evaluator(const Problem& problem, Route& route, std::uint64_t stream, Index budget);
+  Evaluator(const Problem& problem, Executor& executor, std::uint64_t stream, Index budget);
 
   // Scores the points, which lie in the problem's box. Those past the budget or the deadline are
   // not evaluated, not counted, and get the failed score.
@@ -37,12 +37,16 @@ class Evaluator {
 
   // Sizes the buffers, so that batches up to this size allocate nothing.
   void reserve(Index batch_size);
+  // How many of its points are evaluated at once, for counting rounds.
+  void set_round_size(Index points) { round_size_ = points; }
   void set_deadline(double deadline) { deadline_ = deadline; }
 
   const Problem& problem() const { return problem_; }
   Index budget() const { return budget_; }
   Index evaluations() const { return evaluations_; }
   Index failures() const { return failures_; }
+  // The times that it waited for answers.
+  Index rounds() const { return round_size_ > 1 ? rounds_ : evaluations_; }
   bool spent() const { return evaluations_ >= budget_ || timed_out_; }
 
   Score best_score() const { return best_score_; }
@@ -60,7 +64,7 @@ class Evaluator {
   void record(const PointsView& x, std::span<Score> f, Index count, ScoreOf score_of);
 
   const Problem& problem_;
-  Route& route_;
+  Executor& executor_;
   std::uint64_t stream_;
   Index budget_;
   Index width_;
@@ -69,6 +73,8 @@ class Evaluator {
 
   Index evaluations_ = 0;
   Index failures_ = 0;
+  Index round_size_ = 1;
+  Index rounds_ = 0;
   Score best_score_;
   Point best_point_;
   std::vector<double> best_constraints_;

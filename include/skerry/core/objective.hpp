@@ -53,6 +53,8 @@ class Objective {
  public:
   virtual ~Objective() = default;
   virtual void evaluate(const Batch& batch) = 0;
+  // From any thread, when the job has ended: `evaluate` should give up soon, and may throw.
+  virtual void interrupt() {}
 };
 
 // A function that writes its objective and then its constraints, as an Objective.
@@ -60,22 +62,22 @@ using PointFunction = std::function<void(std::span<const double> x, std::span<do
 std::unique_ptr<Objective> point_by_point(PointFunction function);
 
 // Carries an island's batches to an objective, perhaps by way of a log or of other ranks.
-class Route {
+class Executor {
  public:
-  virtual ~Route() = default;
+  virtual ~Executor() = default;
   // Returns how many leading points were evaluated: all, unless `deadline` (see now()) passed.
   virtual Index evaluate(const Batch& batch, double deadline) = 0;
 
-  // A route that replays evaluations after a resume also replays the seconds at which each
+  // An executor that replays evaluations after a resume also replays the seconds at which each
   // generation began: they count in the run's time, and under a time limit they steer it.
   virtual bool replays() const { return false; }
   virtual void note_time(Index /*generation*/, double /*seconds*/) {}
   virtual std::optional<double> recall_time(Index /*generation*/) { return std::nullopt; }
 };
 
-class DirectRoute final : public Route {
+class DirectExecutor final : public Executor {
  public:
-  explicit DirectRoute(Objective& objective) : objective_(objective) {}
+  explicit DirectExecutor(Objective& objective) : objective_(objective) {}
 
   Index evaluate(const Batch& batch, double /*deadline*/) override {
     objective_.evaluate(batch);

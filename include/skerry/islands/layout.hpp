@@ -46,6 +46,8 @@ struct Recipe {
   std::string name() const;
   // The count that its methods call for: ETLBO's two, or one for each role of a mix.
   Index own_islands() const;
+  // Whether it is a single algorithm, and that an AskAndTell.
+  bool asks_and_tells() const;
 };
 
 // An algorithm with its parameters set, and its population.
@@ -57,6 +59,7 @@ struct Role {
   Index members = 0;  // that an island holds at first
   Index cost = 0;     // evaluations a generation
   Traits traits;
+  bool asks_and_tells = false;
 };
 
 // A recipe with nothing left open.

@@ -24,6 +24,8 @@ struct RunPlan {
   Layout layout;
   Limits limits;
   std::uint64_t seed = 1;
+  Scheduling schedule = Scheduling::kLockstep;
+  std::optional<Index> parallel = {};  // evaluations at once; if not given, one for each island
 };
 
 // With no limit but perhaps a target, adds a budget that suits the problem.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,11 @@ struct ChoiceRow {
   void fields(Archive& archive);
 };
 
+// In lockstep, a search waits for a whole round of answers. Otherwise whoever is free gets a point.
+enum class Scheduling { kLockstep, kAsynchronous };
+
+inline constexpr std::array<std::string_view, 2> kSchedulingNames = {"lockstep", "asynchronous"};
+
 struct RunRecord {
   std::string problem;
   Index dimension = 0;
@@ -73,6 +79,8 @@ struct RunRecord {
   Index population = 0;  // over all islands, at the start
   Index interval = 1;
   Index seed = 1;
+  std::string schedule{kSchedulingNames[0]};
+  Index parallel = kUnknown;  // evaluations at once, for which the search was arranged
 
   // "evaluations", "generations", "target", "time-limit", "failures" or kUnfinished.
   std::string stopped;
@@ -84,15 +92,19 @@ struct RunRecord {
   Index failed = 0;
   Index generations = 0;
   double seconds = 0.0;
+  Index rounds = kUnknown;  // in lockstep, the times that the search waited for answers
+  Index calls = kUnknown;   // the times that the objective really ran
 
   std::vector<TraceRow> trace;
   std::vector<ImprovementRow> improvements;
   std::vector<MigrationRow> migrations;
 
   static constexpr std::string_view kUnfinished = "unfinished";
+  static constexpr Index kUnknown = -1;
 
   bool feasible() const { return violation == 0.0; }
   bool finished() const { return stopped != kUnfinished; }
+  bool asynchronous() const { return schedule != kSchedulingNames[0]; }
   // The distance from the known optimum's value, for a feasible point.
   double error() const;
 

@@ -63,6 +63,7 @@ Index Arm::deal(const Search& search, Lead& lead, Index funds, Index most, Popul
   batch.resize(first + count);
   for (Index i = 0; i < count; ++i) batch.x[first + i].copy(trials[account_.dealt + i]);
   account_.dealt += count;
+  unanswered_ += count;
   account_.run_cost += count;
   account_.barren += count;
   account_.clock += static_cast<double>(count) / account_.weight;
@@ -70,10 +71,9 @@ Index Arm::deal(const Search& search, Lead& lead, Index funds, Index most, Popul
 }
 
 bool Arm::collect(const Search& search, Lead& lead, const Population& batch, Index first,
-                  Index count) {
+                  Index count, Index first_trial) {
   Searcher& searcher = tactic_->searcher();
   const std::span scores = std::span(batch.f).subspan(first, count);
-  const Index first_trial = account_.dealt - count;
   std::ranges::copy(scores, searcher.trials().f.begin() + first_trial);
   for (Index i = 0; i < count && search.evaluator.problem().constraints() > 0; ++i) {
     if (scores[i].failed()) continue;
@@ -91,7 +91,8 @@ bool Arm::collect(const Search& search, Lead& lead, const Population& batch, Ind
   }
   if (f < lead.score) lead.take(batch.x[best], f);
 
-  if (account_.dealt == account_.asked) end_round(search, lead);
+  unanswered_ -= count;
+  if (undealt() == 0 && unanswered_ == 0) end_round(search, lead);
   return leads;
 }
 

@@ -4,8 +4,8 @@
 
 namespace skerry::portfolio {
 
-// A tactic in play: it strings the tactic's runs together, hands out their trials in parcels of any
-// size, and keeps the accounts by which the tactic is judged.
+// A tactic in play: it strings the tactic's runs together, hands out their trials any number at a
+// time, and keeps the accounts by which the tactic is judged.
 class Arm {
  public:
   // The arm first has a turn when the others' clocks reach `delay`.
@@ -20,11 +20,14 @@ class Arm {
   Index undealt() const { return account_.asked - account_.dealt; }
   // False while all of its trials are out.
   bool can_deal() const { return account_.asked == 0 || undealt() > 0; }
+  // The place of the next trial in the round.
+  Index dealt() const { return account_.dealt; }
   // Appends up to `most` trials to the batch, and returns how many.
   Index deal(const Search& search, Lead& lead, Index funds, Index most, Population& batch);
-  // Takes back the parcel that lies at this place in the batch just evaluated. True if it holds a
-  // new lead.
-  bool collect(const Search& search, Lead& lead, const Population& batch, Index first, Index count);
+  // Takes the answers to `count` of the round's trials from `first_trial` on, which lie at `first`
+  // in the batch just evaluated. True if they hold a new lead.
+  bool collect(const Search& search, Lead& lead, const Population& batch, Index first, Index count,
+               Index first_trial);
 
   // The lead has passed to another arm.
   void lose_lead() { account_.leading = 0; }
@@ -58,6 +61,7 @@ class Arm {
   std::unique_ptr<Tactic> tactic_;
   double share_;
   Account account_;
+  Index unanswered_ = 0;  // none between steps, so it is not saved
 };
 
 }  // namespace skerry::portfolio

@@ -1,10 +1,12 @@
 // The default algorithm: several tactics take turns, and those that do best get the most turns.
 #include <cmath>
+#include <optional>
 
 #include "algorithms/auto/arm.hpp"
+#include "algorithms/auto/steady_state.hpp"
 #include "algorithms/parts/cma.hpp"
 #include "algorithms/parts/linearisation.hpp"
-#include "skerry/algorithms/algorithm.hpp"
+#include "skerry/algorithms/ask_and_tell.hpp"
 
 namespace skerry {
 namespace portfolio {
@@ -49,7 +51,7 @@ std::vector<Arm> make_arms(const Search& search, Index batch) {
   return arms;
 }
 
-class Auto final : public Algorithm {
+class Auto final : public AskAndTell {
  public:
   Traits traits(Index dimension) const override {
     // The tactics need some 400 points between them, and take more where points are small.
@@ -66,12 +68,10 @@ class Auto final : public Algorithm {
 
   void prepare(const Search& search) override {
     const Index n = search.dimension();
-    least_batch_ = search.population.size();
-    arms_ = make_arms(search, least_batch_);
+    AskAndTell::prepare(search);
+    arms_ = make_arms(search, width_);
     lead_ = {Point(n), {}, Covariance(n, n > Cma::kLargestFullDimension)};
-    batch_ = Population(n, cost(least_batch_));
-    parcels_.reserve(arms_.size());
-    search.evaluator.reserve(batch_.size());
+    shares_.reserve(arms_.size());
     reserve_rows(search.population, kLeastShown);
   }
 
@@ -81,14 +81,55 @@ class Auto final : public Algorithm {
   }
 
   void step(const Search& search) override {
-    for (Index left = cost(least_batch_); left > 0;) {
-      gather(search, left);
-      // A batch that could not be filled takes the spare ranks as long as a full one.
-      left -= least_batch_ * ceil_div(batch_.size(), least_batch_);
-      search.evaluate(batch_);
-      hand_back(search);
-    }
+    AskAndTell::step(search);
     show(search.population);
+  }
+
+  // The arm whose turn it is fills the batch; if it has too few trials, the next ones add theirs.
+  void ask(const Search& search, Index first_id, Index most, Population& batch) override {
+    const Index used = search.evaluator.evaluations();
+    const Index budget = search.schedule.budget;
+    const auto left = static_cast<double>(budget == kUnlimited ? 4 * used : budget - used);
+    double total_weight = 0.0;
+    for (Arm& arm : arms_) {
+      arm.weigh(arms_, used);
+      total_weight += arm.weight();
+    }
+
+    batch.resize(0);
+    do {
+      Arm& arm = next_arm();
+      if (!arm.can_deal()) break;
+      const auto funds = static_cast<Index>(left * arm.weight() / total_weight);
+      Share& share = shares_.emplace_back(Share{&arm, first_id + batch.size(), arm.dealt()});
+      share.count = share.unanswered = arm.deal(search, lead_, funds, most - batch.size(), batch);
+    } while (batch.size() % width_ != 0 && batch.size() < most);
+    if (batch.size() > 0) return;
+
+    batch.resize(1);
+    if (!steady_state_) steady_state_.emplace(search.dimension(), width_);
+    steady_state_->propose(search, lead_, batch.x[0]);
+  }
+
+  void tell(const Search& search, Index first_id, const Population& batch) override {
+    for (Index i = 0; i < batch.size();) {
+      const Index id = first_id + i;
+      const auto share = std::ranges::find_if(
+          shares_, [id](const Share& s) { return s.first_id <= id && id < s.first_id + s.count; });
+      if (share == shares_.end()) {
+        take_steady_state(search, batch.x[i], batch.f[i]);
+        ++i;
+        continue;
+      }
+      const Index skipped = id - share->first_id;
+      const Index count = std::min(share->count - skipped, batch.size() - i);
+      if (share->arm->collect(search, lead_, batch, i, count, share->first_trial + skipped)) {
+        pass_lead_to(share->arm);
+      }
+      i += count;
+      if ((share->unanswered -= count) == 0) shares_.erase(share);
+    }
+    if (&batch != &batch_) show_latest(search, batch);
   }
 
   void take_migrant(const Search& search, ConstRow x, Score f) override {
@@ -103,64 +144,55 @@ class Auto final : public Algorithm {
   }
 
  private:
-  struct Parcel {
+  // The consecutive points that one arm gave to a batch.
+  struct Share {
     Arm* arm;
-    Index count;
+    Index first_id;
+    Index first_trial;
+    Index count = 0;
+    Index unanswered = 0;
   };
-
-  // The arm whose turn it is fills the batch; if it has too few trials, the next ones add theirs.
-  void gather(const Search& search, Index room) {
-    const Index used = search.evaluator.evaluations();
-    const Index budget = search.schedule.budget;
-    const auto left = static_cast<double>(budget == kUnlimited ? 4 * used : budget - used);
-    double total_weight = 0.0;
-    for (Arm& arm : arms_) {
-      arm.weigh(arms_, used);
-      total_weight += arm.weight();
-    }
-
-    batch_.resize(0);
-    parcels_.clear();
-    do {
-      Arm& arm = next_arm();
-      if (!arm.can_deal()) return;
-      const auto funds = static_cast<Index>(left * arm.weight() / total_weight);
-      parcels_.push_back({&arm, arm.deal(search, lead_, funds, room - batch_.size(), batch_)});
-    } while (batch_.size() % least_batch_ != 0);
-  }
 
   // Remnants are used up first, or there would soon be no arm with enough to fill a batch.
   Arm& next_arm() {
     return *std::ranges::min_element(arms_, {}, [this](const Arm& arm) {
-      const bool remnant = arm.undealt() > 0 && arm.undealt() < least_batch_;
+      const bool remnant = arm.undealt() > 0 && arm.undealt() < width_;
       return !arm.can_deal() ? kInfinity : remnant ? -1.0 : arm.clock();
     });
   }
 
-  void hand_back(const Search& search) {
-    Index first = 0;
-    for (const auto [arm, count] : parcels_) {
-      if (arm->collect(search, lead_, batch_, first, count)) {
-        for (Arm& other : arms_) {
-          if (&other != arm) other.lose_lead();
-        }
-      }
-      first += count;
+  void pass_lead_to(const Arm* leader) {
+    for (Arm& arm : arms_) {
+      if (&arm != leader) arm.lose_lead();
     }
+  }
+
+  void take_steady_state(const Search& search, ConstRow x, Score f) {
+    if (steady_state_) steady_state_->offer(x, f);
+    if (lead_.score <= f) return;
+    pass_lead_to(nullptr);
+    take_migrant(search, x, f);
   }
 
   // What the trace and the other islands see: the lead, and some of the latest points.
   void show(Population& members) const {
-    members.resize(std::min(std::max(least_batch_, kLeastShown), 1 + batch_.size()));
+    members.resize(std::min(std::max(width_, kLeastShown), 1 + batch_.size()));
     members.set(0, *lead_.x, lead_.score);
     for (Index i = 1; i < members.size(); ++i) members.set(i, batch_.x[i - 1], batch_.f[i - 1]);
   }
 
-  Index least_batch_ = 1;
+  // The same, for answers that come outside a step.
+  void show_latest(const Search& search, const Population& batch) const {
+    Population& members = search.population;
+    members.resize(std::max(width_, kLeastShown));
+    members.set(0, *lead_.x, lead_.score);
+    members.set(1 + search.evaluator.evaluations() % (members.size() - 1), batch.x[0], batch.f[0]);
+  }
+
   std::vector<Arm> arms_;
   Lead lead_;
-  Population batch_;
-  std::vector<Parcel> parcels_;
+  std::vector<Share> shares_;  // that are still out
+  std::optional<SteadyState> steady_state_;
 };
 
 }  // namespace

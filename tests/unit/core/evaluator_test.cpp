@@ -14,8 +14,8 @@ struct Bench {
   Bench(Problem given, Index budget)
       : problem(std::move(given)),
         objective(problem.open()),
-        route(*objective),
-        evaluator(problem, route, 0, budget) {}
+        executor(*objective),
+        evaluator(problem, executor, 0, budget) {}
 
   Scores operator()(const std::vector<double>& values) {
     Points x(1, 0);
@@ -27,7 +27,7 @@ struct Bench {
 
   Problem problem;
   std::unique_ptr<Objective> objective;
-  DirectRoute route;
+  DirectExecutor executor;
   Evaluator evaluator;
 };
 

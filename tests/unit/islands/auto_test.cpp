@@ -113,7 +113,7 @@ TEST(Auto, BeginsFromAStartingPoint) {
   EXPECT_LT(solve("auto", problem, evaluations(300)).best, 1e-8);
 }
 
-class BatchSizes final : public Route {
+class BatchSizes final : public Executor {
  public:
   explicit BatchSizes(Objective& objective) : direct_(objective) {}
 
@@ -125,7 +125,7 @@ class BatchSizes final : public Route {
   std::vector<Index> sizes;
 
  private:
-  DirectRoute direct_;
+  DirectExecutor direct_;
 };
 
 TEST(Auto, FillsBatchesToThePopulationAndKeepsInStep) {
@@ -133,14 +133,14 @@ TEST(Auto, FillsBatchesToThePopulationAndKeepsInStep) {
     const RunPlan plan =
         plan_of(Recipe::of("auto", {}, 64), classic("rosenbrock", dimension), generations(300));
     const auto objective = plan.problem->open();
-    BatchSizes route(*objective);
+    BatchSizes executor(*objective);
     const News news(dimension);
-    Island island(plan, 0, kUnlimited, route, news);
+    Island island(plan, 0, kUnlimited, executor, news);
     island.start();
     while (!island.finished()) island.step();
 
-    EXPECT_GE(std::ranges::count(route.sizes, 64), 290) << dimension;
-    EXPECT_EQ(route.sizes.size(), 301);
+    EXPECT_GE(std::ranges::count(executor.sizes, 64), 290) << dimension;
+    EXPECT_EQ(executor.sizes.size(), 301);
     EXPECT_GT(island.evaluator().evaluations(), 295 * 64);
   }
 }
@@ -148,13 +148,13 @@ TEST(Auto, FillsBatchesToThePopulationAndKeepsInStep) {
 TEST(Auto, ResumesBitForBitWithConstraintsIntegersOrModels) {
   for (const Problem& problem : {pressure_vessel().problem, largest_error().problem}) {
     const RunPlan plan = plan_of(recipe_of("auto"), problem, evaluations(2500));
-    auto voyage = std::make_unique<Voyage>(plan);
-    for (voyage->islands.advance(); !voyage->islands.stopped(); voyage->islands.advance()) {
-      auto resumed = std::make_unique<Voyage>(plan);
-      resumed->islands.load(0, voyage->islands.save(0));
-      voyage = std::move(resumed);
+    auto stepped = std::make_unique<SteppedRun>(plan);
+    for (stepped->islands.advance(); !stepped->islands.stopped(); stepped->islands.advance()) {
+      auto resumed = std::make_unique<SteppedRun>(plan);
+      resumed->islands.load(0, stepped->islands.save(0));
+      stepped = std::move(resumed);
     }
-    EXPECT_TRUE(bits_of(voyage->islands.record()) == bits_of(run_alone(plan)));
+    EXPECT_TRUE(bits_of(stepped->islands.record()) == bits_of(run_alone(plan)));
   }
 }
 

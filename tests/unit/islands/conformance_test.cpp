@@ -119,9 +119,9 @@ TEST_P(Conformance, ItsPopulationHoldsTrueScores) {
   const RunPlan plan = plan_of(recipe_of(GetParam()),
                                problem_of(Space::cube(4, -5, 5), sphere_at(1)), evaluations(9999));
   const auto objective = plan.problem->open();
-  DirectRoute route(*objective);
+  DirectExecutor executor(*objective);
   const News news(4);
-  Island island(plan, 0, 9999, route, news);
+  Island island(plan, 0, 9999, executor, news);
   island.start();
   for (Index t = 0; t < 20; ++t) {
     island.step();
@@ -142,10 +142,10 @@ TEST_P(Conformance, TakesInAMigrant) {
   const RunPlan plan =
       plan_of(recipe_of(GetParam()), problem_of(Space::cube(4, -5, 5), needle), evaluations(9999));
   const auto objective = plan.problem->open();
-  DirectRoute route(*objective);
+  DirectExecutor executor(*objective);
   const News news(4);
-  Island visited(plan, 0, 9999, route, news);
-  Island unvisited(plan, 0, 9999, route, news);
+  Island visited(plan, 0, 9999, executor, news);
+  Island unvisited(plan, 0, 9999, executor, news);
   visited.start();
   unvisited.start();
 
@@ -161,13 +161,13 @@ TEST_P(Conformance, TakesInAMigrant) {
 
 TEST_P(Conformance, ContinuesFromSavedStateBitForBit) {
   const RunPlan plan = plan_of(on_islands(3), classic("rastrigin", 5), evaluations(20'000));
-  auto voyage = std::make_unique<Voyage>(plan);
-  for (voyage->islands.advance(); !voyage->islands.stopped(); voyage->islands.advance()) {
-    auto resumed = std::make_unique<Voyage>(plan);
-    for (Index k = 0; k < 3; ++k) resumed->islands.load(k, voyage->islands.save(k));
-    voyage = std::move(resumed);
+  auto stepped = std::make_unique<SteppedRun>(plan);
+  for (stepped->islands.advance(); !stepped->islands.stopped(); stepped->islands.advance()) {
+    auto resumed = std::make_unique<SteppedRun>(plan);
+    for (Index k = 0; k < 3; ++k) resumed->islands.load(k, stepped->islands.save(k));
+    stepped = std::move(resumed);
   }
-  EXPECT_TRUE(bits_of(voyage->islands.record()) == bits_of(run_alone(plan)));
+  EXPECT_TRUE(bits_of(stepped->islands.record()) == bits_of(run_alone(plan)));
 }
 
 TEST_P(Conformance, DependsOnItsSeedAlone) {
@@ -183,12 +183,12 @@ TEST_P(Conformance, AllocatesNothingInAGeneration) {
   GTEST_SKIP() << "allocations are not counted under the sanitizers";
 #endif
   const long at_first = allocations;
-  Voyage voyage(plan_of(on_islands(2), classic("rastrigin", 12), generations(60)));
-  voyage.islands.advance();
+  SteppedRun stepped(plan_of(on_islands(2), classic("rastrigin", 12), generations(60)));
+  stepped.islands.advance();
   const long before = allocations;
   ASSERT_GT(before, at_first);
 
-  while (!voyage.islands.stopped()) voyage.islands.advance();
+  while (!stepped.islands.stopped()) stepped.islands.advance();
 
   EXPECT_EQ(allocations, before);
 }

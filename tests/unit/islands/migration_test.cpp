@@ -62,7 +62,7 @@ TEST(Blocks, EveryItemHasOneHolder) {
 }
 
 // Keeps each island's values, call by call.
-struct Tap final : Route {
+struct Tap final : Executor {
   explicit Tap(Objective& given) : objective(given) {}
 
   Index evaluate(const Batch& batch, double /*deadline*/) override {
@@ -82,8 +82,8 @@ TEST(Archipelago, NumbersImprovementsByGenerationIslandAndSlot) {
   const RunPlan plan = plan_of(recipe, classic("sphere", 3), generations(24));
   const auto objective = plan.problem->open();
   std::vector<Tap> taps(3, Tap(*objective));
-  Fabric alone;
-  Archipelago islands(plan, alone, [&](Index k) -> Route& { return taps[k]; });
+  Communicator alone;
+  Archipelago islands(plan, alone, [&](Index k) -> Executor& { return taps[k]; });
   while (!islands.stopped()) islands.advance();
 
   std::map<Index, double> expected;

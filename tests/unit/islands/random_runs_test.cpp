@@ -87,8 +87,8 @@ TEST(RandomRuns, KeepTheBudgetTheBoxAndTheirBitsOverAResume) {
     const Index budget = 1 + random.below(one_of(random, std::array{100, 2000, 12'000}));
     const RunPlan plan = plan_of(any_recipe(random), problem, evaluations(budget), trial);
 
-    Voyage whole(plan);
-    Voyage resumed(plan);
+    SteppedRun whole(plan);
+    SteppedRun resumed(plan);
     for (Index epochs = 1 + random.below(30); epochs > 0 && !whole.islands.stopped(); --epochs) {
       whole.islands.advance();
     }

@@ -18,16 +18,16 @@ struct Blocks {
 };
 
 // One row of numbers on its way to, or from, another rank.
-struct Parcel {
+struct RowTransfer {
   Index rank;
   double* row;
 };
 
 // Joins the ranks that hold a run's islands, which lie on them in Blocks. All ranks make the same
-// calls in the same order. This base class is the fabric of a single rank.
-class Fabric {
+// calls in the same order. This base class is the communicator of a single rank.
+class Communicator {
  public:
-  virtual ~Fabric() = default;
+  virtual ~Communicator() = default;
 
   virtual Index rank() const { return 0; }
   virtual Index size() const { return 1; }
@@ -36,7 +36,7 @@ class Fabric {
   virtual void share(std::span<double> /*reports*/, Index /*width*/) {}
 
   // Rows between two ranks arrive in the order sent. The lists may be reordered.
-  virtual void swap(std::span<Parcel> /*outgoing*/, std::span<Parcel> /*incoming*/,
+  virtual void swap(std::span<RowTransfer> /*outgoing*/, std::span<RowTransfer> /*incoming*/,
                     Index /*length*/) {}
 
   virtual void broadcast(std::span<double> /*numbers*/, Index /*root*/) {}
