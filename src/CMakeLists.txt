@@ -33,10 +33,11 @@ function(add_layer name)
   add_library(skerry_${name} STATIC ${sources})
   target_link_libraries(skerry_${name} PUBLIC ${layer_USES}
                         PRIVATE ${layer_UNPARSED_ARGUMENTS} ${layer_HEADERS})
+  set(layers ${layers} skerry_${name} PARENT_SCOPE)
   set(previous_layer ${name} PARENT_SCOPE)
 endfunction()
 
-add_layer(core HEADERS FastFloat::fast_float)
+add_layer(core ${UTF8PROC_LIBRARY} HEADERS FastFloat::fast_float)
 target_include_directories(skerry_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                               $<INSTALL_INTERFACE:include>)
@@ -48,7 +49,7 @@ set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SKERRY_VERSION="${PROJECT_VERSION}")
 
 add_layer(numerics)
-add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} FastFloat::fast_float HEADERS date::date)
+add_layer(data Iconv::Iconv ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} HEADERS FastFloat::fast_float date::date)
 add_layer(models)
 add_layer(problems ${CMAKE_DL_LIBS})
 # COCO's values come from unfused arithmetic, and three functions magnify a rotation's last bit.
@@ -60,12 +61,15 @@ set_source_files_properties(problems/outside/python.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_layer(algorithms USES numerics)
 add_layer(islands)
-add_layer(parallel Boost::mpi)
-target_link_libraries(skerry_parallel PUBLIC MPI::MPI_CXX)
-add_layer(store HDF5::HDF5 ZLIB::ZLIB USES problems islands)
+add_layer(mpi Boost::mpi USES core)
+target_link_libraries(skerry_mpi PUBLIC MPI::MPI_CXX)
+add_layer(store ${HDF5_C_LIBRARIES} ZLIB::ZLIB HEADERS HDF5::HDF5 USES problems islands)
+add_layer(runtime USES store mpi)
 add_layer(config tomlplusplus::tomlplusplus)
-add_layer(study USES config parallel)
+add_layer(study)
 add_layer(fit)
+add_layer(api)
+set(library_layers ${layers})
 add_layer(cli CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The check of the processor must itself run on any, so it is built without the layers' flags.

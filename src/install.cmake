@@ -13,10 +13,10 @@ foreach(folder data examples papers slurm studies)
           USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE PATTERN *.h5 EXCLUDE)
 endforeach()
 
-# The library: the search, without the files and the command line.
-set_target_properties(skerry_parallel PROPERTIES EXPORT_NAME skerry)
-add_library(skerry::skerry ALIAS skerry_parallel)
-install(TARGETS skerry_core skerry_numerics skerry_algorithms skerry_islands skerry_parallel EXPORT skerry-targets)
+# The library: everything but the command line.
+set_target_properties(skerry_api PROPERTIES EXPORT_NAME skerry)
+add_library(skerry::skerry ALIAS skerry_api)
+install(TARGETS ${library_layers} EXPORT skerry-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/skerry TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/skerry)
@@ -34,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libboost-mpi-dev, libfmt-dev, libopenmpi-dev, libxsimd-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libboost-mpi-dev, libcsv-dev, libfmt-dev, libhdf5-dev, libopenmpi-dev, libtomlplusplus-dev, libutf8proc-dev, libxsimd-dev")
 set(CPACK_STRIP_FILES ON)
 if(SKERRY_ARCH STREQUAL native)
   set(CPACK_DEBIAN_PACKAGE_RELEASE native) # not for other machines; jobs/package.sh makes that one

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/process.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -104,9 +105,9 @@ Settings given_flags(const CLI::App& app, const Command& command) {
   return flags;
 }
 
-void dispatch(Session& session, Terminal& terminal, std::vector<std::string> words) {
+void dispatch(Runtime& runtime, Terminal& terminal, std::vector<std::string> words) {
   const auto print = [&](const std::string& text) {
-    if (session.is_root()) terminal.print(text);
+    if (runtime.is_root()) terminal.print(text);
   };
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words.empty()) refuse("a command is missing\n\n{}", trim(overview()));
@@ -123,9 +124,9 @@ void dispatch(Session& session, Terminal& terminal, std::vector<std::string> wor
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());
   }
-  Call call{session, terminal, plain_arguments(app, command), given_flags(app, command)};
+  Call call{runtime, terminal, plain_arguments(app, command), given_flags(app, command)};
   spell_options_as_in(call.flags);
-  if (command.on_every_rank || session.is_root()) command.run(call);
+  command.run(call);
   terminal.flush();
 }
 
@@ -144,7 +145,7 @@ void spell_options_as_in(const Settings& settings) {
 
 Settings Call::with_study_file(const std::string& path, const Options& options) const {
   const std::string text =
-      session.world().broadcast(session.is_root() ? read_file(path, kLargestStudyFile) : "");
+      runtime.ranks().broadcast(runtime.is_root() ? read_file(path, kLargestStudyFile) : "", 0);
   if (text.starts_with("\x89HDF")) refuse("{} is an HDF5 file, not a study file in TOML", path);
   Settings settings = Settings::from_toml(options, text, path);
   settings.overlay(flags);
@@ -154,11 +155,17 @@ Settings Call::with_study_file(const std::string& path, const Options& options) 
 
 void run_command_line(int argc, char** argv) {
   Terminal terminal;
-  if (srun_gave_no_mpi()) {
-    terminal.note("srun was given no --mpi; if MPI cannot start, use srun --mpi=pmix");
-  }
-  Session session;
-  session.run(terminal, [&] { dispatch(session, terminal, {argv + 1, argv + argc}); });
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto uses_ranks = [&](const Command& command) {
+    return command.uses_ranks && command.name == words[0];
+  };
+  const auto asks_for_help = [](const std::string& word) {
+    return word == "--help" || word == "-h";
+  };
+  run_process(terminal,
+              !words.empty() && std::ranges::any_of(commands(), uses_ranks) &&
+                  std::ranges::none_of(words, asks_for_help),
+              [&](Runtime& runtime) { dispatch(runtime, terminal, words); });
 }
 
 }  // namespace skerry

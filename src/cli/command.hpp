@@ -6,13 +6,13 @@
 
 #include "cli/terminal.hpp"
 #include "config/declarations.hpp"
-#include "study/session.hpp"
+#include "runtime/runtime.hpp"
 
 namespace skerry {
 
 // What a command is given.
 struct Call {
-  Session& session;
+  Runtime& runtime;
   Terminal& terminal;
   std::vector<std::string> arguments;  // those that are not flags
   Settings flags;
@@ -33,8 +33,8 @@ struct Command {
   Index most_arguments;
   const Options& options;
   std::string examples;
-  bool on_every_rank;  // otherwise rank 0 does it alone
   void (*run)(Call& call);
+  bool uses_ranks = false;  // otherwise it starts no MPI
 };
 
 // --json and --quiet.

@@ -9,7 +9,7 @@
 #include "cli/json.hpp"
 #include "core/subnormals.hpp"
 #include "core/text.hpp"
-#include "parallel/pace.hpp"
+#include "runtime/batch_sizer.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/problem_setup.hpp"
 #include "study/variables.hpp"
@@ -108,10 +108,10 @@ std::string describe_point(const Space& space, ConstRow x) {
 
 // Evaluates points and prints their answers, for --json all at the end. Quick points go in batches,
 // and slow ones alone, so that each answer appears as it comes.
-class Trial {
+class PointPrinter {
  public:
-  Trial(const Problem& problem, Terminal& terminal, bool json)
-      : objective_(problem.open()),
+  PointPrinter(const Problem& problem, Objective& objective, Terminal& terminal, bool json)
+      : objective_(objective),
         terminal_(terminal),
         json_(json),
         own_(is_own_problem(problem.name)),
@@ -123,7 +123,7 @@ class Trial {
   void add(ConstRow x, Index line) {
     points_.push_back(x.coordinates());
     lines_.push_back(line);
-    if (points_.size() >= pace_.largest_piece()) flush();
+    if (points_.size() >= sizer_.largest_piece()) flush();
   }
 
   void flush() {
@@ -137,7 +137,6 @@ class Trial {
   }
 
   void finish() {
-    flush();
     if (json_) terminal_.print(to_text(document_) + '\n');
     if (failures_ > 0) fail("{} failed", counted(failures_, "evaluation"));
   }
@@ -148,8 +147,9 @@ class Trial {
   void evaluate() {
     outputs_.resize(points_.size() * width_);
     outcomes_.assign(points_.size(), {});
+    const ActivityScope scope(Activity::kEvaluating);
     const auto mode = Subnormals::flush(flushes_subnormals_);  // as in a search
-    pace_.time(*objective_, {points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
+    sizer_.time(objective_, {points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
   }
 
   void report(Index i) {
@@ -176,14 +176,14 @@ class Trial {
     document_["failures"].push_back(outcome.message.empty() ? Json() : Json(outcome.message));
   }
 
-  std::unique_ptr<Objective> objective_;
+  Objective& objective_;
   Terminal& terminal_;
   bool json_;
   bool own_;
   bool flushes_subnormals_;
   Index width_;
 
-  Pace pace_{kQuickBatch};
+  BatchSizer sizer_{kQuickBatch};
   Points points_;
   std::vector<Index> lines_;
   std::vector<double> outputs_;
@@ -195,19 +195,19 @@ class Trial {
 };
 
 // Whoever feeds us may wait for the answers, so all are given before we wait, or refuse a line.
-void try_lines(Input& input, const Problem& problem, Trial& trial) {
+void try_lines(Input& input, const Problem& problem, PointPrinter& printer) {
   const bool bounded = is_own_problem(problem.name);
   Point x(problem.space.dimension());
   while (!input.words().empty()) {
     try {
       read_point(input, problem.space, bounded, *x);
     } catch (const InputError&) {
-      trial.flush();
+      printer.flush();
       throw;
     }
-    trial.add(*x, input.line_number());
+    printer.add(*x, input.line_number());
     if (input.advance_at_once()) continue;
-    trial.flush();
+    printer.flush();
     input.advance();
   }
 }
@@ -227,7 +227,6 @@ void eval(Call& call) {
   const bool from_file = !call.arguments.empty();
   const Settings settings =
       from_file ? call.with_study_file(call.arguments[0], run_command().options) : call.flags;
-  if (!call.session.is_root()) return;
   call.terminal.reserve_output();
   Input input;
   auto options = from_settings<ProblemOptions>(settings);
@@ -236,17 +235,20 @@ void eval(Call& call) {
   const std::vector<ProblemChoice> choices = choose_problems(options);
   if (choices.size() > 1) refuse("eval takes one problem, dimension and instance");
   const auto problem = make_problem(options, choices[0]);
-  Trial trial(*problem, call.terminal, settings.flag("json"));
+  PointPrinter printer(*problem, *call.runtime.objectives().open(problem)->objective, call.terminal,
+                       settings.flag("json"));
 
   const bool has_sample = from_file || !options.start.empty();
   if (input.line_number() == 0 && !(has_sample && isatty(STDIN_FILENO) != 0)) input.advance();
   if (has_sample && input.words().empty()) {
     const Point point = sample_point(*problem);
     call.terminal.note("trying " + describe_point(problem->space, *point));
-    trial.add(*point, 0);
+    printer.add(*point, 0);
   }
-  try_lines(input, *problem, trial);
-  trial.finish();
+  try_lines(input, *problem, printer);
+  printer.flush();
+  call.runtime.objectives().close_all();
+  printer.finish();
 }
 
 }  // namespace
@@ -266,7 +268,6 @@ Command eval_command() {
           "  echo 1 2 3 | skerry eval --problem command:./simulate.sh\n"
           "  skerry eval study.toml    # given no points: its first starting point, or the centre\n"
           "  skerry eval study.toml --start run.h5 --keep best    # the files of the best point",
-          true,
           eval};
 }
 

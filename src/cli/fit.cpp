@@ -2,8 +2,8 @@
 #include "cli/fit_report.hpp"
 #include "cli/format.hpp"
 #include "cli/run_report.hpp"
+#include "runtime/job.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/job.hpp"
 
 namespace skerry {
 namespace {
@@ -42,21 +42,21 @@ void fit(Call& call) {
   }
   if (settings.flag("quiet")) call.terminal.hide_progress();
   if (settings.flag("json")) {
-    call.terminal.print_so_far = [&terminal = call.terminal](const Ledger& ledger) {
-      print_unfinished_fit_as_json(terminal, ledger);
+    call.terminal.print_so_far = [&terminal = call.terminal](const Journal& journal) {
+      print_unfinished_fit_as_json(terminal, journal);
     };
   }
 
   const auto options = from_settings<FitOptions>(settings);
-  Job job(call.session, options.output, false);
-  const std::optional<Fit> fitted = run_fit(call.session, job, options);
+  Job job(call.runtime, options.output, Job::Kind::kFit, true);
+  const std::optional<Fit> fitted = run_fit(job, options);
   if (!fitted) return;
   print_fit(call.terminal, *fitted, settings.flag("json"));
   if (settings.flag("json")) return;
-  job.with_vault([&](Vault& vault) {
-    call.terminal.print(vault.output().empty()
+  job.with_store([&](CheckpointStore& store) {
+    call.terminal.print(store.output().empty()
                             ? "not saved; --output MODEL.h5 keeps the model\n"
-                            : "saved in " + printable(vault.output().string()) + '\n');
+                            : "saved in " + printable(store.output().string()) + '\n');
   });
 }
 
@@ -76,8 +76,8 @@ Command fit_command() {
           "  mpirun -np 6 skerry fit train.csv --test test.csv --target NOx --model elm \\\n"
           "      --algorithm cg-tlbo,etlbo --output nox.h5\n"
           "Every flag is also a key in the study file, and overrides it.",
-          true,
-          fit};
+          fit,
+          true};
 }
 
 }  // namespace skerry

@@ -78,7 +78,6 @@ Command list_command() {
           0,
           options,
           "  skerry list\n  skerry list --json",
-          false,
           list};
 }
 

@@ -1,8 +1,8 @@
+#include "study/merge.hpp"
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/json.hpp"
 #include "skerry/core/errors.hpp"
-#include "study/study.hpp"
 
 namespace skerry {
 namespace {
@@ -10,8 +10,11 @@ namespace {
 void merge(Call& call) {
   const auto output = call.flags.text("output");
   if (!output) refuse("--output is missing; it names the joined file");
-  const std::string gaps = merge_shards({call.arguments.begin(), call.arguments.end()}, *output,
-                                        call.flags.flag("overwrite"), call.flags.flag("partial"));
+  const std::string gaps = merge_shards({call.arguments.begin(), call.arguments.end()},
+                                        {.path = output,
+                                         .overwrite = call.flags.flag("overwrite"),
+                                         .accept_edits = call.flags.flag("accept-edits")},
+                                        call.flags.flag("partial"));
   if (!gaps.empty()) {
     call.terminal.note(fmt::format("{}; skerry run --resume --output {} fills the gaps", gaps,
                                    shell_word(*output)));
@@ -36,6 +39,7 @@ Command merge_command() {
       {"output", kText, kOne, "FILE.h5", "the joined file"},
       {"overwrite", kFlag, kOne, "", "replace it if it exists"},
       {"partial", kFlag, kOne, "", "join the shards even if some are missing or unfinished"},
+      {"accept-edits", kFlag, kOne, "", "join them though the objective was edited between them"},
       console_options()[0]};
   return {"merge",
           "join the shards of a study",
@@ -44,7 +48,6 @@ Command merge_command() {
           kUnlimited,
           options,
           "  skerry merge shard-*.h5 --output study.h5",
-          false,
           merge};
 }
 

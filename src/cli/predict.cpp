@@ -158,7 +158,6 @@ Command predict_command() {
           "  skerry predict nox.h5 today.csv --output today-nox.csv\n"
           "  tail -n +1 -f plant.csv | skerry predict nox.h5 - --adapt --state nox-state.h5\n"
           "  skerry predict demand.h5 --horizon 4",
-          false,
           predict};
 }
 

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
+#include "cli/process.hpp"
 #include "cli/run_report.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/study.hpp"
@@ -13,24 +14,38 @@ struct Fruitless {
   Index evaluations = 0;
 };
 
-Fruitless print_results(Terminal& terminal, const Ledger& ledger, bool json) {
+Fruitless print_results(Terminal& terminal, const Journal& journal, bool json) {
   Fruitless fruitless;
   const RunSource runs = [&](const auto& visit) {
-    runs_in(ledger, json)([&](const StoredRun& stored) {
+    runs_in(journal, json)([&](const StoredRun& stored) {
       const RunRecord& run = stored.record;
       if (run.x.empty()) fruitless = {fruitless.runs + 1, fruitless.evaluations + run.evaluations};
       visit(stored);
     });
   };
-  const auto study = from_record<StudyOptions>(ledger.study().toml, "the study");
+  const auto study = from_record<StudyOptions>(journal.study().toml, "the study");
   (json ? print_runs_as_json : print_summary)(terminal, runs, study);
   return fruitless;
 }
 
-[[noreturn]] void fail_for(Fruitless fruitless, const Ledger& ledger) {
+[[noreturn]] void fail_for(Fruitless fruitless, const Journal& journal) {
   fail("all {} failed{}{}", counted(fruitless.evaluations, "evaluation"),
-       ledger.finished_runs() > 1 ? " in " + counted(fruitless.runs, "run") : "",
-       ledger.first_failure().empty() ? "" : "; the first: " + ledger.first_failure());
+       journal.finished_runs() > 1 ? " in " + counted(fruitless.runs, "run") : "",
+       journal.first_failure().empty() ? "" : "; the first: " + journal.first_failure());
+}
+
+// One island for each rank spreads a slow objective's small budget thinly.
+std::string advise_on_islands(const RunPlan& plan) {
+  const Index ranks = plan.layout.islands;
+  constexpr Index kEnoughForEachVariable = 300;
+  const Index each = plan.limits.evaluations / plan.layout.islands;
+  if (ranks < 4 || each >= kEnoughForEachVariable * plan.problem->space.box().dimension()) {
+    return "";
+  }
+  return fmt::format(
+      "each of {} islands gets only {} evaluations; --islands 1 --population {}, whose batches the "
+      "ranks share, usually finds more with them",
+      plan.layout.islands, each, std::max(ranks, plan.layout.role(0).population));
 }
 
 void run(Call& call) {
@@ -40,30 +55,37 @@ void run(Call& call) {
   Terminal& terminal = call.terminal;
   terminal.reserve_output();
   if (settings.flag("quiet")) terminal.hide_progress();
-  terminal.print_so_far = [&terminal, json](const Ledger& ledger) {
-    print_results(terminal, ledger, json);
+  terminal.print_so_far = [&terminal, json](const Journal& journal) {
+    print_results(terminal, journal, json);
   };
 
   const auto options = from_settings<StudyOptions>(settings);
-  Job job(call.session, options.output, true);
-  const StudyOutcome outcome = run_study(call.session, job, options);
-
-  job.with_vault([&](Vault& vault) {
-    const Ledger& ledger = vault.ledger();
-    const Fruitless fruitless = print_results(terminal, ledger, json);
-    if (!json) terminal.print(describe_time(outcome.ranks));
-    if (!json && !vault.output().empty()) {
-      terminal.print("saved in " + printable(vault.output().string()) + '\n');
+  Job job(call.runtime, options.output, Job::Kind::kStudy, true);
+  Study study(job, options);
+  if (call.runtime.is_root() && study.has_programs() && !job.finished_before()) {
+    const bool spread = study.islands_follow_ranks() && !settings.flag("quiet");
+    for (const std::string& advice :
+         {advise_on_binding(), spread ? advise_on_islands(study.first_plan()) : ""}) {
+      if (!advice.empty()) terminal.note(advice);
     }
-    if (outcome.islands_follow_ranks) {
+  }
+  const std::vector<ActivityTimes> ranks = study.run();
+
+  job.with_store([&](CheckpointStore& store) {
+    const Journal& journal = store.journal();
+    const Fruitless fruitless = print_results(terminal, journal, json);
+    if (!json) terminal.print(describe_time(ranks));
+    if (!json && !store.output().empty()) {
+      terminal.print("saved in " + printable(store.output().string()) + '\n');
+    }
+    if (study.islands_follow_ranks()) {
       terminal.note(fmt::format(
           "one island on each rank; --islands {} repeats this run on any number of ranks",
-          *outcome.options.search.islands));
+          *study.options().search.islands));
     }
-    const std::string advice =
-        advise_on_idleness(outcome.ranks, outcome.options, ledger.study().runs);
+    const std::string advice = advise_on_idleness(ranks, study.options(), journal.study().runs);
     if (!advice.empty()) terminal.note(advice);
-    if (fruitless.runs > 0) fail_for(fruitless, ledger);
+    if (fruitless.runs > 0) fail_for(fruitless, journal);
   });
 }
 
@@ -84,8 +106,8 @@ Command run_command() {
       "  skerry run --problem bbob:1-24 --algorithm de,cmaes --runs 15 --output study.h5\n"
       "  skerry run study.toml --output study.h5 --resume\n"
       "Every flag is also a key in the study file, and overrides it.",
-      true,
-      run};
+      run,
+      true};
 }
 
 }  // namespace skerry

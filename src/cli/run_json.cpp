@@ -17,6 +17,8 @@ Json by_name(const std::vector<Variable>& named, const std::vector<double>& x) {
   return values;
 }
 
+Json if_known(Index count) { return count == RunRecord::kUnknown ? Json() : Json(count); }
+
 Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
   Json json = {{"problem", run.problem},
                {"dimension", run.dimension},
@@ -32,7 +34,11 @@ Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
                {"seconds", run.seconds},
                {"stopped", run.stopped},
                {"islands", run.islands},
-               {"generations", run.generations}};
+               {"generations", run.generations},
+               {"schedule", run.schedule},
+               {"parallel", if_known(run.parallel)},
+               {"rounds", if_known(run.rounds)},
+               {"calls", if_known(run.calls)}};
   if (!run.constraints.empty()) {
     json["violation"] = run.violation;
     json["constraints"] = run.constraints;
@@ -57,10 +63,10 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOp
   terminal.print("\n]}\n");
 }
 
-void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger) {
+void print_unfinished_fit_as_json(Terminal& terminal, const Journal& journal) {
   terminal.print(to_text({{"stopped", RunRecord::kUnfinished},
-                          {"tasks", ledger.study().runs},
-                          {"finished_tasks", ledger.finished_runs()}}) +
+                          {"tasks", journal.study().runs},
+                          {"finished_tasks", journal.finished_runs()}}) +
                  '\n');
 }
 

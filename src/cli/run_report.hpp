@@ -14,13 +14,13 @@ using RunSource = std::function<void(const std::function<void(const StoredRun&)>
 // Only the summary of a lone run reads the log of evaluations, which may be long.
 inline bool reads_log(const StudyHeader& study, bool json) { return study.runs == 1 && !json; }
 
-RunSource runs_in(const Ledger& ledger, bool json);
+RunSource runs_in(const Journal& journal, bool json);
 
 // The document of --json.
 void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOptions& study);
 
 // What --json gives in place of a model that is not ready.
-void print_unfinished_fit_as_json(Terminal& terminal, const Ledger& ledger);
+void print_unfinished_fit_as_json(Terminal& terminal, const Journal& journal);
 
 // One run in full, or a study as a row for each problem and algorithm.
 void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study);

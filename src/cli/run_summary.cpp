@@ -54,6 +54,16 @@ std::string describe_stop(const RunRecord& run) {
   return run.finished() ? "spent its budget" : "unfinished";
 }
 
+std::string describe_schedule(const RunRecord& run, const StudyOptions& study) {
+  std::string text = run.schedule;
+  if (run.parallel != RunRecord::kUnknown)
+    text += fmt::format(", {} at once", grouped(run.parallel));
+  if (run.asynchronous()) return text + "; --seed makes a run repeatable";
+  text += fmt::format("; to repeat it, give --seed {}", run.seed);
+  if (!study.parallel || run.islands > 1) text += fmt::format(" --islands {}", run.islands);
+  return study.parallel ? text + fmt::format(" --parallel {}", *study.parallel) : text;
+}
+
 std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
   const RunRecord& run = stored.record;
   std::string islands = counted(run.islands, "island");
@@ -62,7 +72,8 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
       {"problem", fmt::format("{}{}, {}", run.problem,
                               run.shifted ? fmt::format(" (instance {})", run.instance) : "",
                               counted(run.dimension, "variable"))},
-      {"algorithm", fmt::format("{}, {}, seed {}", run.algorithm, islands, run.seed)}};
+      {"algorithm", fmt::format("{}, {}, seed {}", run.algorithm, islands, run.seed)},
+      {"schedule", describe_schedule(run, study)}};
   if (run.x.empty()) {
     rows.push_back({"best", run.evaluations > 0 ? "none: every evaluation failed" : "none yet"});
   } else {
@@ -164,9 +175,9 @@ class StudyTable {
 
 }  // namespace
 
-RunSource runs_in(const Ledger& ledger, bool json) {
-  return [&ledger, json](const auto& visit) {
-    ledger.for_each_run(reads_log(ledger.study(), json), visit);
+RunSource runs_in(const Journal& journal, bool json) {
+  return [&journal, json](const auto& visit) {
+    journal.for_each_run(reads_log(journal.study(), json), visit);
   };
 }
 

@@ -8,18 +8,18 @@
 namespace skerry {
 namespace {
 
-void show_unfinished(Call& call, const Path& path, const Ledger& ledger) {
+void show_unfinished(Call& call, const Path& path, const Journal& journal) {
   const bool json = call.flags.flag("json");
-  if (ledger.study().holds_results) {
-    const auto study = from_record<StudyOptions>(ledger.study().toml, path);
-    (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(ledger, json), study);
+  if (journal.study().holds_results) {
+    const auto study = from_record<StudyOptions>(journal.study().toml, path);
+    (json ? print_runs_as_json : print_summary)(call.terminal, runs_in(journal, json), study);
   } else if (json) {
-    print_unfinished_fit_as_json(call.terminal, ledger);
+    print_unfinished_fit_as_json(call.terminal, journal);
   }
   if (json) return;
   call.terminal.print(
       fmt::format("{} is unfinished: {}\nunless its job is still running, --resume continues it\n",
-                  printable(path.string()), describe_progress(ledger)));
+                  printable(path.string()), describe_progress(journal)));
 }
 
 void show_results(Call& call, const Path& path) {
@@ -46,7 +46,7 @@ void show_results(Call& call, const Path& path) {
 
 void show(Call& call) {
   const Path path = call.arguments[0];
-  if (const auto ledger = Ledger::beside(path)) return show_unfinished(call, path, *ledger);
+  if (const auto journal = Journal::beside(path)) return show_unfinished(call, path, *journal);
   if (!is_model_file(path)) return show_results(call, path);
   print_fit(call.terminal, {read_model(path), read_fit_report(path)}, call.flags.flag("json"));
 }
@@ -55,8 +55,8 @@ void show(Call& call) {
 
 Command show_command() {
   static const Options options = {console_options()[0]};
-  return {"show",  "summarise a file, or tell how far its job has come", "FILE.h5", 1,   1,
-          options, "  skerry show run.h5\n  skerry show run.h5 --json",  false,     show};
+  return {"show",  "summarise a file, or tell how far its job has come", "FILE.h5", 1, 1,
+          options, "  skerry show run.h5\n  skerry show run.h5 --json",  show};
 }
 
 }  // namespace skerry

@@ -19,22 +19,16 @@ constexpr double kFirstRedraw = 0.4;
 constexpr double kFirstLogLine = 5.0;
 constexpr double kLongestSilence = 300.0;
 
-double share_done(const Ledger& ledger) {
-  auto runs = static_cast<double>(ledger.finished_runs());
-  for (const RunProgress& run : ledger.progress()) runs += std::min(run.share, 1.0);
-  return ledger.study().runs > 0 ? runs / static_cast<double>(ledger.study().runs) : 0.0;
-}
-
 void write_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 }  // namespace
 
-std::string describe_progress(const Ledger& ledger) {
-  const Index total = ledger.study().runs;
-  const std::vector<RunProgress> open = ledger.progress();
-  if (total == 0) return counted(ledger.finished_runs(), "run") + " done";
+std::string describe_progress(const Journal& journal) {
+  const Index total = journal.study().runs;
+  const std::vector<RunProgress> open = journal.progress();
+  if (total == 0) return counted(journal.finished_runs(), "run") + " done";
   if (total > 1 || open.empty()) {
-    return fmt::format("{} of {} done", grouped(ledger.finished_runs()), counted(total, "run"));
+    return fmt::format("{} of {} done", grouped(journal.finished_runs()), counted(total, "run"));
   }
   const RunProgress& run = open[0];
   const std::string best = std::isnan(run.best) ? "none yet" : fmt::format("{:.6g}", run.best);
@@ -65,19 +59,19 @@ void Terminal::flush() {
   }
 }
 
-void Terminal::progress(const Ledger& ledger) {
+void Terminal::progress(const Journal& journal) {
   const std::lock_guard lock(mutex_);
-  const Mark mark{now(), share_done(ledger)};
+  const Mark mark{now(), journal.share_done()};
   if (!first_mark_ && mark.share > 0.0) first_mark_ = mark;  // a resumed job starts part of the way
   if (quiet_ || mark.time < next_line_) return;
 
   // A slow objective that is set up wrongly would otherwise fail for hours with no word of why.
-  if (!ledger.first_failure().empty() && !std::exchange(failure_shown_, true)) {
+  if (!journal.first_failure().empty() && !std::exchange(failure_shown_, true)) {
     clear_line();
-    write_error("the first evaluation failed: " + printable(ledger.first_failure()) + '\n');
+    write_error("the first evaluation failed: " + printable(journal.first_failure()) + '\n');
   }
 
-  std::string line = describe_progress(ledger);
+  std::string line = describe_progress(journal);
   if (first_mark_ && mark.share > first_mark_->share) {
     const double pace = (mark.time - first_mark_->time) / (mark.share - first_mark_->share);
     line += fmt::format(", {:.0f}%, {} left", std::floor(100 * mark.share),
@@ -99,14 +93,21 @@ void Terminal::note(const std::string& message) {
   write_error("skerry: " + printable(message) + '\n');
 }
 
-void Terminal::cut_short(const Ledger& ledger) {
-  if (const auto print = std::exchange(print_so_far, nullptr)) print(ledger);
+void Terminal::cut_short(const Journal& journal) {
+  if (const auto print = std::exchange(print_so_far, nullptr)) print(journal);
 }
 
-void Terminal::suspended(const Path& output) {
-  note(fmt::format(
-      "stopped early by a signal; to continue, repeat the command with --resume --output {}",
-      shell_word(output.string())));
+void Terminal::ended(const Ending& ending) {
+  std::fflush(out_);
+  if (ending.status != Ending::Status::kStopped) {
+    if (!ending.message.empty()) note(ending.message);
+    if (!ending.saved_as.empty()) note("the work so far is kept; add --resume to continue");
+  } else if (!ending.saved_as.empty()) {
+    note("stopped early by a signal; to continue, repeat the command with --resume --output " +
+         shell_word(ending.saved_as));
+  } else if (ending.claimed_output) {
+    note("stopped by a signal before any work");
+  }
 }
 
 void Terminal::clear_line() {

@@ -6,13 +6,13 @@
 #include <optional>
 #include <string_view>
 
-#include "study/console.hpp"
+#include "runtime/observer.hpp"
 
 namespace skerry {
 
 // Results on standard output; progress and messages on standard error. On a terminal the progress
 // line is redrawn in place, and in a log it is an occasional plain line.
-class Terminal final : public Console {
+class Terminal final : public Observer {
  public:
   Terminal();
 
@@ -22,14 +22,14 @@ class Terminal final : public Console {
   // Fails if what was printed could not be written.
   void flush();
 
-  void progress(const Ledger& ledger) override;
+  void progress(const Journal& journal) override;
   void note(const std::string& message) override;
-  void cut_short(const Ledger& ledger) override;
-  void suspended(const Path& output) override;
+  void cut_short(const Journal& journal) override;
+  void ended(const Ending& ending) override;
 
   void hide_progress() { quiet_ = true; }
   // What to print of a job that is cut short.
-  std::function<void(const Ledger&)> print_so_far;
+  std::function<void(const Journal&)> print_so_far;
 
  private:
   struct Mark {
@@ -51,6 +51,6 @@ class Terminal final : public Console {
 };
 
 // "evaluations 1,200,000, best 3.2e-05", or "run 12 of 300".
-std::string describe_progress(const Ledger& ledger);
+std::string describe_progress(const Journal& journal);
 
 }  // namespace skerry

@@ -38,7 +38,13 @@ std::string advise_on_idleness(const std::vector<ActivityTimes>& ranks, const St
 
   const Index size = std::ssize(ranks);
   std::string remedy = "a longer --interval or a larger --population would fill it";
-  if (runs * study.search.islands.value_or(1) < size) {
+  if (study.schedule == Scheduling::kAsynchronous) {
+    remedy = "its evaluations are too quick or too few for so many ranks";
+  } else if (study.parallel) {
+    remedy = *study.parallel < size ? "a larger --parallel would fill it"
+                                    : "a round waits for its slowest evaluation, which --schedule "
+                                      "asynchronous avoids for auto";
+  } else if (runs * study.search.islands.value_or(1) < size) {
     remedy = fmt::format(
         "--islands {} would fill it; with a slow objective, so would larger batches (a larger "
         "--population, and update=batch)",

@@ -25,7 +25,7 @@ void check_key_depth(std::string_view text, const std::string& file) {
 }
 
 std::string scalar_text(const toml::node& node, const std::string& where) {
-  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* text = node.as_string()) return unescape_bytes(text->get());
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
   if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
@@ -37,7 +37,7 @@ void insert_typed(Type type, const std::string& item, Insert insert) {
   if (type == Type::kFlag) return insert(true);
   if (type == Type::kInteger) return insert(parse_integer(item).value());
   if (type == Type::kNumber) return insert(parse_number(item).value());
-  insert(item);
+  insert(escape_bytes(item));
 }
 
 toml::table to_table(const Settings& settings, const Options& options) {
@@ -46,7 +46,8 @@ toml::table to_table(const Settings& settings, const Options& options) {
     if (!option.shapes_result || !settings.has(option.name)) continue;
     if (option.type == Type::kPairs) {
       toml::table pairs;
-      for (const Assignment& pair : settings.pairs(option.name)) pairs.insert(pair.key, pair.value);
+      for (const Assignment& pair : settings.pairs(option.name))
+        pairs.insert(escape_bytes(pair.key), escape_bytes(pair.value));
       table.insert(option.name, std::move(pairs));
     } else if (option.type != Type::kTables && option.count == Option::Count::kOne) {
       insert_typed(option.type, *settings.text(option.name),
@@ -124,7 +125,7 @@ class TomlReader {
   void read_pairs(const Option& option, const toml::table& table, const std::string& prefix,
                   Settings& settings) const {
     for (const auto& [key, node] : table) {
-      const std::string name = prefix + std::string(key.str());
+      const std::string name = prefix + unescape_bytes(key.str());
       const std::string where = place(key.source());
       if (node.is_table()) {
         read_pairs(option, *node.as_table(), name + '.', settings);

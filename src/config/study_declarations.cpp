@@ -22,6 +22,17 @@ Shard parse_shard(const std::string& text) {
 
 std::string print_shard(Shard shard) { return fmt::format("{}/{}", shard.index, shard.count); }
 
+Scheduling parse_schedule(const std::string& text) {
+  const auto found = std::ranges::find(kSchedulingNames, text);
+  if (found == kSchedulingNames.end())
+    refuse("it is \"{}\"; it must be lockstep or asynchronous", text);
+  return static_cast<Scheduling>(found - kSchedulingNames.begin());
+}
+
+std::string print_schedule(Scheduling schedule) {
+  return std::string(kSchedulingNames[static_cast<int>(schedule)]);
+}
+
 void declare_own_code(Binder& bind, ProblemOptions& problem) {
   bind(problem.constraints, "constraints", "M",
        "the objective returns M more values, feasible where <= 0", closed(0, kMostConstraints));
@@ -144,6 +155,13 @@ void declare(Binder& bind, StudyOptions& study) {
   bind(study.target, "target", "F", "stop once a feasible value is this good");
   bind(study.target_error, "target-error", "E", "stop within this of a built-in function's optimum",
        at_least(0));
+  bind(study.parallel, "parallel", "P",
+       "evaluations of a run under way at once (default: the ranks); with no launcher, P programs "
+       "run here",
+       closed(1, kMaxIslands));
+  bind.parsed(
+      study.schedule, parse_schedule, print_schedule, "schedule", "S",
+      "lockstep, which is repeatable, or asynchronous, where whoever is free gets a new point");
   bind.heading = "Study";
   bind(study.runs, "runs", "R", "repeat with the seeds S, S + 1, ... (default 1)",
        closed(1, kMaxRuns));
@@ -151,6 +169,9 @@ void declare(Binder& bind, StudyOptions& study) {
               "do only part I of N, for a job array; `skerry merge` joins them");
   bind.heading = "Output";
   declare(bind, study.output);
+  bind(study.output.accept_edits, "accept-edits", "",
+       "resume though the objective's files were edited, as the edit changed no values")
+      .shapes_result = false;
 }
 
 }  // namespace skerry

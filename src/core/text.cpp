@@ -1,11 +1,28 @@
 #include "core/text.hpp"
 
 #include <fast_float/fast_float.h>
+#include <utf8proc.h>
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
 namespace skerry {
+namespace {
+
+constexpr utf8proc_int32_t kEscapes = 0xEF00;
+
+// Moves the first character, or else the first byte, out of the text. A byte's code is -1.
+std::pair<utf8proc_int32_t, std::string_view> pop_character(std::string_view& text) {
+  utf8proc_int32_t code = -1;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       std::ssize(text), &code);
+  const std::string_view bytes = text.substr(0, length > 0 ? length : 1);
+  text.remove_prefix(bytes.size());
+  return {code, bytes};
+}
+
+}  // namespace
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kBlank = " \t\r\n";
@@ -31,6 +48,40 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
     text += piece;
   }
   return text;
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (pop_character(text).first < 0) return false;
+  }
+  return true;
+}
+
+std::string escape_bytes(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const auto [code, bytes] = pop_character(text);
+    std::array<utf8proc_uint8_t, 4> spelt{};
+    if (code >= 0) {
+      escaped += bytes;
+    } else {
+      escaped.append(
+          spelt.begin(),
+          spelt.begin() +
+              utf8proc_encode_char(kEscapes + static_cast<unsigned char>(bytes[0]), spelt.data()));
+    }
+  }
+  return escaped;
+}
+
+std::string unescape_bytes(std::string_view text) {
+  std::string raw;
+  while (!text.empty()) {
+    const auto [code, bytes] = pop_character(text);
+    raw += code >> 7 == (kEscapes + 0x80) >> 7 ? std::string(1, static_cast<char>(code))
+                                               : std::string(bytes);
+  }
+  return raw;
 }
 
 std::optional<double> parse_number(std::string_view text) {

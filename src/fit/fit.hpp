@@ -9,7 +9,6 @@
 namespace skerry {
 
 class Job;
-class Session;
 
 // The names of the models, with a line on each.
 const std::vector<std::pair<std::string, std::string>>& model_catalogue();
@@ -26,7 +25,6 @@ struct FitTables {
 
 // Tunes and validates over all ranks, and writes the model file. Rank 0 gets the result. With no
 // tables, it reads those that the options name.
-std::optional<Fit> run_fit(Session& session, Job& job, FitOptions options,
-                           std::optional<FitTables> tables = {});
+std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables = {});
 
 }  // namespace skerry

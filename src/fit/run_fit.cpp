@@ -1,42 +1,42 @@
 #include "config/declarations.hpp"
 #include "fit/preparation.hpp"
 #include "fit/trainer.hpp"
+#include "runtime/job.hpp"
 #include "store/model_file.hpp"
-#include "study/job.hpp"
 
 namespace skerry {
 
-std::optional<Fit> run_fit(Session& session, Job& job, FitOptions options,
-                           std::optional<FitTables> tables) {
+std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables) {
   const std::string output = options.output.path.value_or("");
-  if (job.finished_before()) job.expect_study(read_fit_report(output).study);
+  Runtime& runtime = job.runtime();
+  std::string record = job.stored_record();
+  if (job.finished_before() && runtime.is_root()) record = read_fit_report(output).study;
+  runtime.ranks().from_first(record);
   std::optional<FitOptions> stored;
-  if (!job.stored_study().empty()) stored = from_record<FitOptions>(job.stored_study(), output);
+  if (!record.empty()) stored = from_record<FitOptions>(record, output);
   options.search.seed = options.search.seed.value_or(1);
   // A stored fit goes on as it began, even one from before there was any screening.
   options.screened = stored ? stored->screened : !options.as_is;
   options.read_as_logs = !stored || stored->read_as_logs;
 
   Dataset data;
-  if (session.is_root())
+  if (runtime.is_root())
     data = prepare_dataset(tables ? std::move(*tables) : read_tables(options), options);
-  if (session.world().size() > 1) {
-    load_bytes(session.world().broadcast(session.is_root() ? to_bytes(data) : ""), data);
-  }
+  runtime.ranks().from_first(data);
   options.tables_checksum = checksum(data);
   const auto contest = std::make_shared<const Contest>(plan_validation(std::move(data), options));
   const Trainer trainer(contest, options.search);
-  const std::vector<RunPlan> plans = trainer.plans(session.world().ranks_on_node());
+  const std::vector<RunPlan> plans = trainer.plans(runtime.mailbox().ranks_on_node());
   const Index runs = std::ssize(plans) + contest->trials();
   if (const auto changed = stored ? first_difference(*stored, options) : std::nullopt) {
     refuse("cannot resume {}: {} was {}, and is now {}", output, changed->name, changed->before,
            changed->after);
   }
-  job.begin(to_record(options), runs, runs);
+  job.begin({to_record(options), runs, runs});
 
   std::optional<Fit> fit;
   if (job.finished_before()) {
-    if (session.is_root()) fit = Fit{read_model(output), read_fit_report(output)};
+    if (runtime.is_root()) fit = Fit{read_model(output), read_fit_report(output)};
   } else {
     const std::vector<RunRecord> searches = job.run(plans);
     std::vector<Trial> trials;
@@ -45,16 +45,18 @@ std::optional<Fit> run_fit(Session& session, Job& job, FitOptions options,
       trials.push_back(from_bytes<Trial>(bytes));
     }
     double seconds = 0.0;
-    job.with_vault([&](Vault& vault) { seconds = vault.seconds(); });
-    if (session.is_root()) {
+    job.with_store([&](CheckpointStore& store) { seconds = store.seconds(); });
+    if (runtime.is_root()) {
       fit = judge(*contest, std::move(trials));
       fit->report.seconds = seconds;
       fit->report.study = to_record(options);
       describe(*contest, options, *fit);
     }
   }
-  job.finish([&](const Path& path, bool may_replace) {
-    if (fit) write_model(path, fit->model, fit->report, may_replace);
+  job.with_store([&](CheckpointStore& store) {
+    store.finish([&](const Path& path, bool may_replace) {
+      write_model(path, fit->model, fit->report, may_replace);
+    });
   });
   return fit;
 }

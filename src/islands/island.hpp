@@ -20,7 +20,9 @@ struct Thinning {
 };
 
 // Names the simulated noise in an island's evaluations.
-inline std::uint64_t noise_stream(std::uint64_t seed, Index island) { return mix(mix(seed, island), ~std::uint64_t{0}); }
+inline std::uint64_t noise_stream(std::uint64_t seed, Index island) {
+  return mix(mix(seed, island), ~std::uint64_t{0});
+}
 
 // Whether a width is so small that steps below 2e-308 matter.
 bool needs_subnormals(const Box& box);

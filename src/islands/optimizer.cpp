@@ -42,13 +42,14 @@ struct Optimizer::State final : Executor {
     if (evaluator.evaluations() >= plan.limits.evaluations) return "evaluations";
     if (asked > 0 && island.out_of_time()) return "time-limit";
     if (gives_up(evaluator.best_score(), evaluator.failures())) return "failures";
-    if (left() <= 0) return search.schedule.budget < plan.limits.evaluations ? "generations" : "evaluations";
+    if (left() <= 0)
+      return search.schedule.budget < plan.limits.evaluations ? "generations" : "evaluations";
     return {};
   }
 
   Index left() const {
- return search.schedule.budget - island.evaluator().evaluations() - std::ssize(pending);
-}
+    return search.schedule.budget - island.evaluator().evaluations() - std::ssize(pending);
+  }
 
   Source fill_batch(Index most) {
     const auto mode = Subnormals::flush(flushing);

@@ -28,6 +28,7 @@ Opener plugin_opener(const std::string& library, const std::string& argument, In
 Opener worker_opener(const std::string& command, ProgramLimits limits);
 
 // "FILE.py" or "FILE.py:FUNCTION", served by a worker.
+std::string python_file(const std::string& function);
 Opener python_opener(const std::string& function, const Space& space, ProgramLimits limits);
 
 // A program that starts once for each point, in a folder of its own. If `keep` is given, those

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,14 +28,17 @@ constexpr std::size_t kLongestName = 220;  // leaves room for our suffixes in th
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-// Renaming over a link would replace the link, not the file that the user means.
-Path through_links(const Path& path) {
-  std::error_code error;
-  const Path real = fs::canonical(path, error);
-  return !error && fs::is_symlink(path, error) ? real : path;
-}
-
 }  // namespace
+
+Path through_links(Path path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  std::error_code absent;
+  for (int links = 0; fs::is_symlink(path, absent); ++links) {
+    if (links == kMostLinks) refuse("{} is a link that leads in a circle", path.string());
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
 
 void check_output(const Path& path, bool may_replace) {
   std::error_code ignored;
@@ -43,10 +47,10 @@ void check_output(const Path& path, bool may_replace) {
     refuse("\"{}\" cannot be the output: it is not the name of a plain file", path.string());
   }
   if (fs::exists(status) && !may_replace) {
-    refuse("{} exists already; choose another --output, or add --overwrite to replace it",
-           path.string());
+    refuse("{} exists already; choose another {}, or add {} to replace it", path.string(),
+           option_name("output"), option_name("overwrite"));
   }
-  if (path.filename().string().size() > kLongestName) {
+  if (through_links(path).filename().string().size() > kLongestName) {
     refuse("the name of the output is longer than {} bytes", kLongestName);
   }
   try {
@@ -86,8 +90,8 @@ StagedFile::StagedFile(const Path& target)
 
 StagedFile::~StagedFile() { unlink(temporary_.c_str()); }
 
-void StagedFile::commit(bool may_replace) {
-  File(temporary_, O_RDONLY).sync();
+void StagedFile::commit(bool may_replace, File* open) {
+  open != nullptr ? open->sync() : File(temporary_, O_RDONLY).sync();
   // Unlike rename, link never replaces. Where there are no links, looking first is the best we can
   // do.
   const bool linked = !may_replace && link(temporary_.c_str(), target_.c_str()) == 0;
@@ -97,7 +101,7 @@ void StagedFile::commit(bool may_replace) {
   if (!linked && rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_on("write", target_.string());
   }
-  if (const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+  if (const int folder = ::open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
     fsync(folder);  // some file systems cannot sync a folder, and need not
     close(folder);
   }
@@ -124,11 +128,9 @@ File::File(const Path& path, int flags, const std::string& name)
 
 File File::scratch() {
   File file;
-  file.name_ = "a scratch file in the temporary folder";
-  std::FILE* stream = std::tmpfile();
-  if (stream == nullptr) fail_on("make", file.name_);
-  file.descriptor_ = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
-  std::fclose(stream);
+  file.name_ = "a file in memory";
+  file.descriptor_ = memfd_create("skerry", MFD_CLOEXEC);
+  if (file.descriptor_ < 0) fail_on("make", file.name_);
   return file;
 }
 
@@ -164,6 +166,10 @@ void File::write(Index offset, std::string_view bytes) {
     bytes.remove_prefix(written);
     offset += written;
   }
+}
+
+void File::truncate(Index length) {
+  if (ftruncate(descriptor_, length) != 0) fail_on("write", name_);
 }
 
 void File::sync() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,11 @@
 namespace skerry {
 
 using Path = std::filesystem::path;
+
+class File;
+
+// The file that a link names, even one that is yet to be made.
+Path through_links(Path path);
 
 // Refuses an output that could not be written, or that exists and may not be replaced.
 void check_output(const Path& path, bool may_replace);
@@ -26,7 +32,8 @@ class StagedFile {
   StagedFile& operator=(const StagedFile&) = delete;
 
   const Path& path() const { return temporary_; }
-  void commit(bool may_replace);
+  // `open` is the writer's own descriptor, if it must remain the only one.
+  void commit(bool may_replace, File* open = nullptr);
 
   // Removes what killed writers of this target left behind. No live one may exist.
   static void sweep(const Path& target);
@@ -42,7 +49,7 @@ class File {
   File() = default;
   // `flags` as for open(2). Messages use `name`, if given, in place of the path.
   File(const Path& path, int flags, const std::string& name = {});
-  // A file with no name, which vanishes when closed.
+  // A file in memory, which vanishes when closed.
   static File scratch();
 
   ~File();
@@ -53,6 +60,7 @@ class File {
   // Fewer bytes at the end of the file.
   Bytes read(Index offset, Index length) const;
   void write(Index offset, std::string_view bytes);
+  void truncate(Index length);
   void sync();
 
   enum class Lock { kTaken, kHeldByAnother, kUnsupported };
@@ -64,5 +72,7 @@ class File {
   int descriptor_ = -1;
   std::string name_;
 };
+
+using SharedFile = std::shared_ptr<File>;
 
 }  // namespace skerry

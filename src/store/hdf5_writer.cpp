@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/hdf5.hpp"
 #include "store/hdf5_handles.hpp"
@@ -27,6 +28,10 @@ template <class T, class Write>
 void with_memory(std::span<const T> values, Hdf5Writer::Style style, Write write) {
   if constexpr (!std::is_same_v<T, std::string>) {
     write(type_of<T>(), values.data());
+  } else if (!std::ranges::all_of(values, is_utf8)) {
+    std::vector<std::string> escaped(values.size());
+    std::ranges::transform(values, escaped.begin(), escape_bytes);
+    with_memory<std::string>(escaped, style, write);
   } else if (style == Hdf5Writer::Style::kWhole) {
     std::size_t length = 1;
     for (const std::string& text : values) length = std::max(length, text.size() + 1);

@@ -8,13 +8,16 @@ namespace {
 
 using Kind = Entry::Kind;
 
+// A program that answers sooner is no solver that a signal could cut short.
+constexpr double kSlowCall = 0.005;
+
 Score score_of(double value, double violation, bool maximize) {
   return std::isnan(violation) ? Score{} : Score{violation, maximize ? -value : value};
 }
 
 }  // namespace
 
-void OpenRun::take(const Entry& entry, Extent extent) {
+bool OpenRun::take(const Entry& entry, Extent extent) {
   if (entry.kind == Kind::kIsland) {
     next_states_[entry.island] = extent;
   } else if (entry.kind == Kind::kSnapshot) {
@@ -25,9 +28,13 @@ void OpenRun::take(const Entry& entry, Extent extent) {
     const auto reading = from_bytes<ClockReading>(entry.payload);
     follow(entry.island, {entry.kind, extent, reading.generation});
     seconds_ = std::max(seconds_, reading.seconds);
+  } else if (entry.kind == Kind::kAsksAndTells) {
+    follow(entry.island, {entry.kind, extent, kUnlimited});
+    seconds_ = std::max(seconds_, from_bytes<AsksAndTells>(entry.payload).seconds);
   } else {
-    take_evaluations(entry, extent);
+    return take_evaluations(entry, extent);
   }
+  return false;
 }
 
 void OpenRun::take_snapshot(const RunRecord& record, Extent extent) {
@@ -36,10 +43,13 @@ void OpenRun::take_snapshot(const RunRecord& record, Extent extent) {
   next_states_.clear();
   snapshot_ = extent;
   maximize_ = record.maximize;
-  reported_.evaluations = saved_evaluations_ = record.evaluations;
+  reported_.evaluations = record.evaluations;
   reported_.best = record.best;
   reported_.violation = record.violation;
+  if (record.asynchronous()) return;  // it has no state, and resumes from all its entries
 
+  saved_evaluations_ = record.evaluations;
+  saved_failures_ = record.failed;
   for (const TraceRow& row : record.trace) saved_at_[row.island] = row;
   evaluations_since_ = failures_since_ = 0;
   std::multimap<Index, Sequel> before;
@@ -47,19 +57,26 @@ void OpenRun::take_snapshot(const RunRecord& record, Extent extent) {
   for (const auto& [island, sequel] : before) follow(island, sequel);
 }
 
-void OpenRun::take_evaluations(const Entry& entry, Extent extent) {
+bool OpenRun::take_evaluations(const Entry& entry, Extent extent) {
   Sequel sequel{entry.kind, extent, 0};
+  bool improved = false;
   for (auto& evaluation : from_bytes<std::vector<LoggedEvaluation>>(entry.payload)) {
     sequel.reach = std::max(sequel.reach, evaluation.number + 1);
     if (!covered(entry.island, {entry.kind, extent, evaluation.number + 1})) {
       ++sequel.evaluations;
       sequel.failures += std::isnan(evaluation.violation) ? 1 : 0;
     }
+    if (entry.kind == Kind::kEvaluations) {
+      calls_ += evaluation.outcome.attempts;
+      slow_calls_ += evaluation.outcome.seconds > kSlowCall ? 1 : 0;
+    }
     if (!logged_beats(evaluation.outputs.at(0), evaluation.violation)) {
+      improved = improved || !best_logged_ || best_logged_->outputs != evaluation.outputs;
       best_logged_ = std::move(evaluation);
     }
   }
   follow(entry.island, sequel);
+  return improved && 2 * slow_calls_ > calls_ + 1;
 }
 
 void OpenRun::follow(Index island, Sequel sequel) {
@@ -94,19 +111,20 @@ RunProgress OpenRun::progress() const {
 }
 
 void OpenRun::bring_up_to_date(RunRecord& record) const {
-  record.evaluations += evaluations_since_;
-  record.failed += failures_since_;
+  record.evaluations = std::max(record.evaluations, saved_evaluations_ + evaluations_since_);
+  record.failed = std::max(record.failed, saved_failures_ + failures_since_);
+  record.calls = record.evaluations;
   record.seconds = std::max(record.seconds, seconds_);
-  offer_best(record);
+  complete(record);
 }
 
-bool OpenRun::offer_best(RunRecord& record) const {
-  if (!logged_beats(record.best, record.violation)) return false;
+void OpenRun::complete(RunRecord& record) const {
+  if (calls_ > 0) record.calls = calls_;
+  if (!logged_beats(record.best, record.violation)) return;
   record.best = best_logged_->outputs[0];
   record.violation = best_logged_->violation;
   record.x = best_logged_->x;
   record.constraints.assign(best_logged_->outputs.begin() + 1, best_logged_->outputs.end());
-  return true;
 }
 
 std::vector<Extent> OpenRun::entries() const {

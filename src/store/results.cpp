@@ -58,6 +58,7 @@ void StudyHeader::fields(Archive& archive) {
   archive("runs", runs);
   archive("study_runs", study_runs);
   archive("holds_results", holds_results);
+  archive.optional("sources", sources);
 }
 
 }  // namespace skerry

@@ -43,6 +43,7 @@ struct StudyHeader {
   Index runs = 0;             // that this file is to hold; 0 if not known beforehand
   Index study_runs = 0;       // in the whole study, of which this file may be a shard
   bool holds_results = true;  // false for a fit
+  std::string sources = {};   // Sources::text() of its objective
 
   void fields(Archive& archive);
 };

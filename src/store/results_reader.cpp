@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/text.hpp"
 #include "store/columns.hpp"
 #include "store/results_schema.hpp"
 
@@ -55,7 +56,8 @@ ResultsReader::~ResultsReader() = default;
 StudyHeader ResultsReader::study() const {
   const Hdf5Reader& file = tables_->file;
   return {file.attribute<std::string>("/", "study"), file.attribute<Index>("/", "planned_runs"),
-          file.attribute<Index>("/", "study_runs")};
+          file.attribute<Index>("/", "study_runs"), true,
+          tables_->version < 2 ? "" : unescape_bytes(file.attribute<std::string>("/", "sources"))};
 }
 
 bool ResultsReader::complete() const {

@@ -46,6 +46,11 @@ inline auto row_of(RunExtras& extras, RunRecord& r) {
     cell("generations", r.generations);
     cell("seconds", r.seconds);
     cell("x_offset", extras.x_offset);
+    if (extras.version < 2) return;
+    cell("schedule", r.schedule);
+    cell("parallel", r.parallel);
+    cell("rounds", r.rounds);
+    cell("calls", r.calls);
   };
 }
 

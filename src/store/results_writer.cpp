@@ -59,6 +59,7 @@ ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
     : tables_(std::make_unique<Tables>(path)) {
   Tables& t = *tables_;
   t.file.attribute("/", "study", study.toml);
+  t.file.attribute("/", "sources", study.sources);
   t.file.attribute("/", "planned_runs", study.runs);
   t.file.attribute("/", "study_runs", study.study_runs);
 

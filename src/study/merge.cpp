@@ -1,10 +1,12 @@
+#include "study/merge.hpp"
+
 #include <fcntl.h>
 
 #include <map>
 
 #include "config/declarations.hpp"
 #include "core/text.hpp"
-#include "study/study.hpp"
+#include "store/checkpoint_store.hpp"
 
 namespace skerry {
 namespace {
@@ -15,17 +17,19 @@ struct ShardFile {
   Shard shard;
   Index study_runs;
   bool complete;
+  std::string sources;
 };
 
 ShardFile describe(const Path& path, const StudyHeader& header, bool complete) {
   if (!header.holds_results) refuse("{} is an unfinished fit, not a shard", path.string());
   auto study = from_record<StudyOptions>(header.toml, path);
   const Shard shard = std::exchange(study.shard, std::nullopt).value_or(Shard{});
-  return {path, study, shard, header.study_runs, complete};
+  study.schedule = study.schedule.value_or(Scheduling::kLockstep);  // which format 1 left out
+  return {path, study, shard, header.study_runs, complete, header.sources};
 }
 
 ShardFile inspect(const Path& path) {
-  if (const auto job = Ledger::beside(path)) {
+  if (const auto job = Journal::beside(path)) {
     return describe(path, job->study(), job->finished_runs() == job->study().runs);
   }
   const ResultsReader results(path);
@@ -34,27 +38,32 @@ ShardFile inspect(const Path& path) {
 
 void write_joined(const std::map<Index, ShardFile>& files, const Path& output, bool may_replace) {
   // The scratch file lies beside the output, where there is room, and loses its name at once.
-  File scratch(StagedFile(output).path(), O_RDWR, output.string());
+  auto scratch = std::make_shared<File>(StagedFile(output).path(), O_RDWR, output.string());
   const ShardFile& first = files.begin()->second;
-  Ledger ledger({to_record(first.study), first.study_runs, first.study_runs}, std::move(scratch));
+  Journal journal({to_record(first.study), first.study_runs, first.study_runs, true, first.sources},
+                  std::move(scratch));
   std::vector<ActivityTimes> ranks;
   for (const auto& [index, file] : files) {
-    if (const auto job = Ledger::beside(file.path)) {
-      ledger.import(*job);
+    if (const auto job = Journal::beside(file.path)) {
+      journal.import(*job);
       continue;
     }
     ResultsReader results(file.path);
-    ledger.import(results);
+    journal.import(results);
     for (const ActivityTimes& times : results.ranks()) ranks.push_back(times);
   }
-  ledger.publish(output, ranks, may_replace);
+  journal.publish(output, ranks, may_replace);
 }
 
-void check_match(const ShardFile& first, const ShardFile& other) {
+void check_match(const ShardFile& first, const ShardFile& other, bool accept_edits) {
   if (const auto changed = first_difference(first.study, other.study)) {
     refuse("{} and {} are of different studies: {} is {} in one and {} in the other",
            first.path.string(), other.path.string(), changed->name, changed->before,
            changed->after);
+  }
+  if (const auto edited = first_edited(first.sources, other.sources); edited && !accept_edits) {
+    refuse("{} and {} ran different versions of {}; add {} if the edit changed no values",
+           first.path.string(), other.path.string(), *edited, option_name("accept-edits"));
   }
   if (first.shard.count != other.shard.count) {
     refuse("{} is one of {} shards, but {} is one of {}", first.path.string(), first.shard.count,
@@ -86,13 +95,14 @@ std::string describe_gaps(const std::map<Index, ShardFile>& files, Index count) 
 
 }  // namespace
 
-std::string merge_shards(const std::vector<Path>& shards, const Path& output, bool overwrite,
+std::string merge_shards(const std::vector<Path>& shards, const OutputOptions& options,
                          bool partial) {
-  check_output(output, overwrite);
+  const Path output = options.path.value_or("");
+  check_output(output, options.overwrite);
   std::map<Index, ShardFile> files;
   for (const Path& path : shards) {
     const ShardFile file = inspect(path);
-    if (!files.empty()) check_match(files.begin()->second, file);
+    if (!files.empty()) check_match(files.begin()->second, file, options.accept_edits);
     if (const auto [twin, is_new] = files.try_emplace(file.shard.index, file); !is_new) {
       refuse("{} and {} are both shard {}", twin->second.path.string(), path.string(), twin->first);
     }
@@ -102,8 +112,8 @@ std::string merge_shards(const std::vector<Path>& shards, const Path& output, bo
   if (!gaps.empty() && !partial)
     refuse("{}; add {} to join what there is", gaps, option_name("partial"));
 
-  Vault vault({output, false, overwrite});
-  vault.finish([&](const Path& path, bool may_replace) { write_joined(files, path, may_replace); });
+  CheckpointStore store({output, false, options.overwrite});
+  store.finish([&](const Path& path, bool may_replace) { write_joined(files, path, may_replace); });
   return gaps;
 }
 

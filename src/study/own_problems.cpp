@@ -1,9 +1,12 @@
 #include "study/own_problems.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "core/text.hpp"
 #include "problems/outside.hpp"
+#include "problems/outside/command_line.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/variables.hpp"
 
@@ -12,6 +15,14 @@ namespace {
 
 std::string prefix_of(std::string_view name) {
   return std::string(name.substr(0, name.find(':') + 1));
+}
+
+// No program writes its own script, so one that changes during a job has been edited.
+bool looks_like_code(const Path& path) {
+  constexpr std::array kEndings = {".sh", ".bash", ".py", ".R",  ".r",   ".jl",  ".m",
+                                   ".pl", ".awk",  ".js", ".rb", ".lua", ".tcl", ".jar"};
+  return std::ranges::count(kEndings, path.extension().string()) > 0 ||
+         access(path.c_str(), X_OK) == 0;
 }
 
 Opener make_opener(const ProblemOptions& options, const std::string& name, const Space& space) {
@@ -64,6 +75,22 @@ void refuse_unused_options(const ProblemOptions& options, const std::vector<std:
   if (options.tolerance && !options.equalities) {
     refuse("{} applies only to {}", option_origin("tolerance"), option_name("equalities"));
   }
+}
+
+std::vector<SourceFile> source_files(const ProblemOptions& options, const std::string& name) {
+  const std::string prefix = prefix_of(name);
+  const std::string rest(trim(std::string_view(name).substr(prefix.size())));
+  if (prefix == "python:") return {{python_file(rest)}};
+  if (prefix == "plugin:") return {{rest}, {options.plugin_argument.value_or(""), true}};
+
+  std::vector<SourceFile> files;
+  for (const std::string& word : outside::split_words(rest)) {
+    const std::string path = outside::present(word) ? word : word.substr(word.find('=') + 1);
+    const bool filled_in = std::ranges::count(options.templates, path, &Assignment::key) > 0;
+    if (!filled_in) files.push_back({path, !looks_like_code(path)});
+  }
+  for (const Assignment& pair : options.templates) files.push_back({pair.value});
+  return files;
 }
 
 Problem own_problem(const ProblemOptions& options, const ProblemChoice& choice) {

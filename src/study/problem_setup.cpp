@@ -170,6 +170,8 @@ std::shared_ptr<const Problem> make_problem(const ProblemOptions& options,
                     : is_own_problem(choice.name)   ? own_problem(options, choice)
                     : is_model_problem(choice.name) ? model_problem(options, choice)
                                                     : built_in_problem(options, choice);
+  // The caller's own function may take any time.
+  if (choice.own != nullptr) problem.kind = std::max(problem.kind, Problem::Kind::kLibrary);
   if (choice.starts) problem.starts = choice.starts->fitted_to(problem);
   return std::make_shared<Problem>(std::move(problem));
 }

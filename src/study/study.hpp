@@ -1,22 +1,39 @@
 #pragma once
 
-#include "study/job.hpp"
+#include "study/grid.hpp"
 
 namespace skerry {
 
-struct StudyOutcome {
-  StudyOptions options;  // with every default filled in
-  bool islands_follow_ranks = false;
-  std::vector<ActivityTimes> ranks;  // on rank 0
+// Problems by dimensions by instances by algorithms by seeds, as one job on all ranks.
+class Study {
+ public:
+  // Settles every default, refuses whatever is wrong, and begins the job or continues it.
+  Study(Job& job, StudyOptions options);
+  Study(const Study&) = delete;
+  Study& operator=(const Study&) = delete;
+
+  const StudyOptions& options() const { return options_; }
+  bool has_programs() const { return runs_.costliest == Problem::Kind::kProgram; }
+  // Whether the count of islands is the ranks', and so needs saying to repeat the run.
+  bool islands_follow_ranks() const { return islands_follow_ranks_; }
+  RunPlan first_plan() { return grid_.plan(0); }
+
+  // Writes the results file, and returns on rank 0 where each rank's time went. The records stay in
+  // the job's store.
+  std::vector<ActivityTimes> run();
+
+ private:
+  void choose_schedule();
+  void arrange_islands();
+  void refuse_changes();
+
+  Job& job_;
+  std::optional<StudyOptions> stored_;
+  std::optional<Index> given_parallel_;
+  StudyOptions options_;
+  Grid grid_;
+  Runs runs_;
+  bool islands_follow_ranks_ = false;
 };
-
-// Runs problems by dimensions by instances by algorithms by seeds, and writes the results file.
-// The records stay in the job's vault.
-StudyOutcome run_study(Session& session, Job& job, StudyOptions options);
-
-// Joins the shards of one study. Refuses gaps, naming them, unless `partial` is set.
-// Returns a description of the gaps, which is empty if there are none.
-std::string merge_shards(const std::vector<Path>& shards, const Path& output, bool overwrite,
-                         bool partial);
 
 }  // namespace skerry

@@ -5,9 +5,9 @@ import re
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-LAYERS = ["core", "numerics", "data", "models", "problems", "algorithms", "islands", "parallel",
-          "store", "config", "study", "fit", "cli"]
-HOMES = {"mpi.h": "parallel", "boost/mpi": "parallel", "hdf5": "store", "toml++": "config",
+LAYERS = ["core", "numerics", "data", "models", "problems", "algorithms", "islands", "mpi",
+          "store", "runtime", "config", "study", "fit", "api", "cli"]
+HOMES = {"mpi.h": "mpi", "boost/mpi": "mpi", "hdf5": "store", "toml++": "config",
          "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
 
 
@@ -15,7 +15,8 @@ def breaks_the_rules(layer, header):
     folder = header.removeprefix("skerry/").split("/")[0]
     if folder in LAYERS:
         return LAYERS.index(folder) > LAYERS.index(layer)
-    return folder == ".." or any(header.startswith(s) and layer != home for s, home in HOMES.items())
+    foreign = any(header.startswith(s) and layer != home for s, home in HOMES.items())
+    return foreign or folder == ".."
 
 
 def faults():

@@ -45,7 +45,7 @@ class Command final : public Program {
  public:
   Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits, fs::path keep,
           std::shared_ptr<std::atomic<Index>> folders)
-      : Program(limits),
+      : Program(limits, ProcessGuard::Scratch::kFolder),
         launch_(std::move(launch)),
         files_(std::move(files)),
         keep_(std::move(keep)),
@@ -109,7 +109,6 @@ class Command final : public Program {
                       child.errors());
   }
 
-  ProcessGuard guard_{ProcessGuard::Scratch::kFolder};
   Launch launch_;
   std::vector<InputFile> files_;
   fs::path keep_;
@@ -137,7 +136,7 @@ Opener command_opener(const std::string& command, const Space& space,
                       const std::vector<TemplateFile>& templates, ProgramLimits limits,
                       const std::string& keep) {
   if (present(keep) && !(fs::is_directory(keep) && fs::is_empty(keep))) {
-    refuse("{} exists already; --keep needs a new or empty folder", keep);
+    refuse("{} exists already; {} needs a new or empty folder", keep, option_name("keep"));
   }
   std::vector<InputFile> files;
   std::vector<std::string> names;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "skerry/core/errors.hpp"
 
 namespace skerry::outside {
 namespace {
@@ -69,11 +70,10 @@ std::string Answer::deliver(std::span<double> outputs) const {
     return reason_.empty() ? fault_in(outputs)
                            : "answered nan: " + printable(reason_.substr(0, 2000));
   }
-  return fmt::format(
-      "answered {} number{}, but {} needed: {}; --constraints counts those after the first",
-      numbers_.size(), numbers_.size() == 1 ? "" : "s",
-      outputs.size() == 1 ? "1 is" : fmt::format("{} are", outputs.size()),
-      describe_outputs(std::ssize(outputs)));
+  return fmt::format("answered {} number{}, but {} needed: {}; {} counts those after the first",
+                     numbers_.size(), numbers_.size() == 1 ? "" : "s",
+                     outputs.size() == 1 ? "1 is" : fmt::format("{} are", outputs.size()),
+                     describe_outputs(std::ssize(outputs)), option_name("constraints"));
 }
 
 std::string fault_in(std::span<const double> outputs) {

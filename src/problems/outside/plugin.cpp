@@ -73,8 +73,8 @@ class Plugin final : public Objective {
   }
 
  private:
-  // A wrong --constraints would have the plugin write past our buffer, so the first points go one
-  // at a time into an oversized one.
+  // A wrong count of constraints would have the plugin write past our buffer, so the first points
+  // go one at a time into an oversized one.
   void check_width(const Batch& point) {
     oversized_.resize(point.width + kSpareOutputs, kUnwritten);
     Batch trial = point;
@@ -85,8 +85,8 @@ class Plugin final : public Objective {
     const Index count =
         oversized_.rend() - std::find_if(oversized_.rbegin(), oversized_.rend(), written);
     if (count != point.width) {
-      refuse("the plugin {} writes {} for a point, but --constraints asks for {}", library_.name,
-             describe_outputs(count), describe_outputs(point.width));
+      refuse("the plugin {} writes {} for a point, but {} asks for {}", library_.name,
+             describe_outputs(count), option_name("constraints"), describe_outputs(point.width));
     }
     width_checked_ = true;
     oversized_ = {};

@@ -6,9 +6,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <set>
 
-#include "problems/children.hpp"
 #include "problems/outside/environment.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -32,10 +30,6 @@ fi
 rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; } && rm -f -- "$1.lock"
 )sh";
 
-std::atomic<bool> ending = false;
-std::mutex guards_mutex;
-std::set<ProcessGuard*> guards;
-
 // A launcher may leave SIGCHLD ignored, which would discard exit codes. A handler stays.
 void keep_exit_codes() {
   struct sigaction action {};
@@ -44,10 +38,6 @@ void keep_exit_codes() {
 }
 
 }  // namespace
-
-void halt_if_ending() {
-  while (ending) pause();
-}
 
 ProcessGuard::ProcessGuard(Scratch scratch)
     : pid_file_(checked(memfd_create("skerry-child", MFD_CLOEXEC), "cannot make a memory file")) {
@@ -59,24 +49,17 @@ ProcessGuard::ProcessGuard(Scratch scratch)
       spawn({{"/bin/sh", "-c", kWatchdog, "watchdog", this->scratch()}, child_environment(), "/"},
             {*input.reader, *pid_file_, *nowhere});
   watchdog_input_ = std::move(input.writer);
-  const std::lock_guard lock(guards_mutex);
-  guards.insert(this);
 }
 
 ProcessGuard::~ProcessGuard() {
-  clean_up();
+  close();
   kill(watchdog_, SIGKILL);
   waitpid(watchdog_, nullptr, 0);
-  const std::lock_guard lock(guards_mutex);
-  guards.erase(this);
 }
 
 pid_t ProcessGuard::start(const Launch& launch, std::array<int, 3> streams) {
-  std::unique_lock lock(mutex_);
-  if (ending) {
-    lock.unlock();
-    halt_if_ending();
-  }
+  const std::lock_guard lock(mutex_);
+  check_open();
   record(spawn(launch, streams));
   return child_;
 }
@@ -86,10 +69,15 @@ void ProcessGuard::release() {
   record(0);
 }
 
-void ProcessGuard::clean_up() {
+void ProcessGuard::close() {
   const std::lock_guard lock(mutex_);
+  closed_ = true;
   if (child_ != 0) kill_session(child_);
   if (scratch_) scratch_->remove();
+}
+
+void ProcessGuard::check_open() const {
+  if (closed_) fail("the evaluation was interrupted");
 }
 
 void ProcessGuard::record(pid_t child) {
@@ -100,10 +88,3 @@ void ProcessGuard::record(pid_t child) {
 }
 
 }  // namespace skerry::outside
-
-void skerry::end_children() noexcept {
-  using namespace outside;
-  ending = true;
-  const std::lock_guard lock(guards_mutex);
-  for (ProcessGuard* guard : guards) guard->clean_up();
-}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -8,9 +9,6 @@
 #include "problems/outside/spawn.hpp"
 
 namespace skerry::outside {
-
-// Blocks for good once end_children() has been called.
-void halt_if_ending();
 
 // Sees that an objective's child, one at a time, and its scratch folder never outlive this process.
 // A small watchdog process cleans up if this one is killed. Guards on different threads do not
@@ -29,8 +27,10 @@ class ProcessGuard {
   pid_t start(const Launch& launch, std::array<int, 3> streams);
   // Call before the child is reaped, which frees its number for other processes.
   void release();
-  // Kills the child and removes the folder. Any thread may call it.
-  void clean_up();
+  // Kills the child and removes the folder, and no other child may start. For any thread.
+  void close();
+  // Throws once it is closed.
+  void check_open() const;
 
  private:
   void record(pid_t child);
@@ -41,6 +41,7 @@ class ProcessGuard {
   pid_t watchdog_ = 0;
   std::mutex mutex_;  // for child_
   pid_t child_ = 0;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace skerry::outside

@@ -1,26 +1,12 @@
 #include "problems/outside/program.hpp"
 
 #include <algorithm>
-#include <csignal>
-#include <thread>
 
 #include "core/text.hpp"
 #include "problems/outside/lines.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry::outside {
-namespace {
-
-// How long a signal to the whole job may take to reach this process after it has reached a child.
-constexpr std::chrono::milliseconds kSignalSpread(500);
-
-bool ended_by_job_signal(const Outcome& outcome) {
-  const int signal = outcome.exit_code - 128;
-  return outcome.status == Outcome::Status::kFailed &&
-         (signal == SIGTERM || signal == SIGINT || signal == SIGUSR1);
-}
-
-}  // namespace
 
 void Program::evaluate_alone(const Batch& batch, Index i) {
   conclude(batch, i, timed_attempt(batch, i));
@@ -34,7 +20,7 @@ void Program::conclude(const Batch& batch, Index i, Outcome outcome) {
     outcome = std::move(next);
   }
   if (outcome.status != Outcome::Status::kOk) {
-    halt_if_ending();
+    guard_.check_open();
     std::ranges::fill(outputs_of(batch, i), kNaN);
   }
   if (batch.outcomes != nullptr) batch.outcomes[i] = std::move(outcome);
@@ -42,15 +28,8 @@ void Program::conclude(const Batch& batch, Index i, Outcome outcome) {
 
 Outcome Program::timed_attempt(const Batch& batch, Index i) {
   const double start = now();
-  Outcome outcome;
-  try {
-    outcome = attempt(batch.points[i].coordinates(), outputs_of(batch, i));
-  } catch (...) {
-    halt_if_ending();  // end_children() may have taken the scratch folder away
-    throw;
-  }
+  Outcome outcome = attempt(batch.points[i].coordinates(), outputs_of(batch, i));
   outcome.seconds = now() - start;
-  if (ended_by_job_signal(outcome)) std::this_thread::sleep_for(kSignalSpread);
   return outcome;
 }
 

@@ -7,8 +7,11 @@ namespace skerry::outside {
 
 // What workers and commands share: the attempts at a point, and the account of a failure.
 class Program : public Objective {
+ public:
+  void interrupt() override { guard_.close(); }
+
  protected:
-  explicit Program(ProgramLimits limits) : limits_(limits) {}
+  Program(ProgramLimits limits, ProcessGuard::Scratch scratch) : guard_(scratch), limits_(limits) {}
 
   virtual Outcome attempt(std::span<const double> point, std::span<double> outputs) = 0;
 
@@ -28,6 +31,8 @@ class Program : public Objective {
   static std::size_t longest_line(std::size_t width) { return 65536 + 512 * width; }
 
   const ProgramLimits& limits() const { return limits_; }
+
+  ProcessGuard guard_;
 
  private:
   Outcome timed_attempt(const Batch& batch, Index i);

@@ -25,10 +25,13 @@ void describe_variables(const Space& space, std::vector<std::string>& words) {
 
 }  // namespace
 
+std::string python_file(const std::string& function) {
+  return function.ends_with(".py") ? function : function.substr(0, function.rfind(':'));
+}
+
 Opener python_opener(const std::string& function, const Space& space, ProgramLimits limits) {
-  const std::size_t colon = function.ends_with(".py") ? std::string::npos : function.rfind(':');
-  const std::string file = function.substr(0, colon);
-  const std::string name = colon == std::string::npos ? "objective" : function.substr(colon + 1);
+  const std::string file = python_file(function);
+  const std::string name = file == function ? "objective" : function.substr(file.size() + 1);
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) {
     refuse("no Python file \"{}\"; relative paths, in a study file too, start from {}", file,

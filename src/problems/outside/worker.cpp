@@ -17,7 +17,9 @@ constexpr int kCannotLoad = 78;
 class Worker final : public Program {
  public:
   Worker(Launch launch, Protocol protocol, ProgramLimits limits)
-      : Program(limits), launch_(std::move(launch)), protocol_(protocol) {}
+      : Program(limits, ProcessGuard::Scratch::kNone),
+        launch_(std::move(launch)),
+        protocol_(protocol) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -107,7 +109,6 @@ class Worker final : public Program {
     return reply;
   }
 
-  ProcessGuard guard_{ProcessGuard::Scratch::kNone};
   Launch launch_;
   Protocol protocol_;
   bool watchable_ = true;

@@ -46,7 +46,8 @@ RunRecord answer_at_random(Optimizer search, Index width, std::uint64_t seed, An
 
 TEST(Optimizer, ConvergesWhateverTheOrderAndNumberOfAnswers) {
   for (const auto& [expected, width] : {std::pair(1, 1), {8, 8}, {64, 64}, {1, 50}, {30, 2}}) {
-    const RunRecord run = answer_at_random(optimizer_for(expected, evaluations(4000)), width, 1, bowl);
+    const RunRecord run =
+        answer_at_random(optimizer_for(expected, evaluations(4000)), width, 1, bowl);
     EXPECT_EQ(run.evaluations, 4000);
     EXPECT_EQ(run.stopped, "evaluations");
     EXPECT_LT(run.best, 1e-8) << expected << ' ' << width;
