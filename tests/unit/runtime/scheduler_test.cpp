@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "skerry/core/errors.hpp"
 #include "support/plans.hpp"
 
 namespace skerry::testing {
