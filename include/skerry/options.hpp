@@ -19,6 +19,7 @@ struct VariableOptions {
   bool log = false;
   std::vector<std::string> choices = {};  // numbers or words
   std::optional<std::string> value = {};  // fixes it
+  bool ordered = false;                   // for words
   std::string where = "variable";         // begins a message about it
 };
 

@@ -11,6 +11,13 @@ void News::fields(Archive& archive) {
   archive("first_worst", first_worst);
 }
 
+void NoisyBest::fields(Archive& archive) {
+  archive("x", x);
+  archive("merit", merit);
+  archive("outputs", outputs);
+  archive("standard_error", standard_error);
+}
+
 void Algorithm::start(const Search& search) {
   search.box.sample(search.random, search.population.x);
   search.evaluate(search.population);

@@ -39,6 +39,7 @@ Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
                {"parallel", if_known(run.parallel)},
                {"rounds", if_known(run.rounds)},
                {"calls", if_known(run.calls)}};
+  if (!std::isnan(run.standard_error)) json["standard_error"] = run.standard_error;
   if (!run.constraints.empty()) {
     json["violation"] = run.violation;
     json["constraints"] = run.constraints;

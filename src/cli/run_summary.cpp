@@ -50,6 +50,7 @@ std::string describe_stop(const RunRecord& run) {
   if (run.stopped == "target") return "reached the target";
   if (run.stopped == "time-limit") return "reached the time limit";
   if (run.stopped == "failures") return "gave up";
+  if (run.stopped == "exhausted") return "tried every point";
   if (run.stopped == "generations") return "ran all its generations";
   return run.finished() ? "spent its budget" : "unfinished";
 }
@@ -62,6 +63,14 @@ std::string describe_schedule(const RunRecord& run, const StudyOptions& study) {
   text += fmt::format("; to repeat it, give --seed {}", run.seed);
   if (!study.parallel || run.islands > 1) text += fmt::format(" --islands {}", run.islands);
   return study.parallel ? text + fmt::format(" --parallel {}", *study.parallel) : text;
+}
+
+std::string describe_noise(const RunRecord& run) {
+  if (std::isnan(run.standard_error)) {
+    return "this is the luckiest single evaluation; expect a worse value at its point";
+  }
+  return fmt::format("this is a mean of fresh evaluations, with a standard error of {:.2g}",
+                     run.standard_error);
 }
 
 std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
@@ -80,6 +89,9 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
     const Rows set_points = set_point_rows(study.problem, run);
     rows.push_back(
         {"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
+    if (study.problem.noisy || !std::isnan(run.standard_error)) {
+      rows.push_back({"noise", describe_noise(run)});
+    }
     if (!run.feasible()) {
       rows.push_back(
           {"infeasible",

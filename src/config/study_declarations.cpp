@@ -77,6 +77,7 @@ void declare(Binder& bind, VariableOptions& variable) {
   bind(variable.integer, "integer", "", "it takes whole values");
   bind(variable.log, "log", "", "search its logarithm");
   bind(variable.choices, "choices", "", "the numbers or words that it may be").count = kList;
+  bind(variable.ordered, "ordered", "", "its words have an order, as low, medium and high do");
   bind(variable.value, "value", "", "fix it at this value");
 }
 

@@ -1,5 +1,6 @@
 #include "skerry/core/archive.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "skerry/core/errors.hpp"
@@ -27,6 +28,11 @@ Index Archive::count(Index items, std::size_t least_bytes_each) {
 
 bool Archive::comes_next(std::string_view name) const {
   return in_.starts_with(name) && in_.substr(name.size()).starts_with('=');
+}
+
+void Archive::skip_to(std::string_view name) {
+  if (!loading() || comes_next(name)) return;
+  in_.remove_prefix(std::min(in_.size(), in_.rfind(std::string(name) + '=')));
 }
 
 void Archive::label(std::string_view name) {

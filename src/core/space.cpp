@@ -147,6 +147,33 @@ void Space::encode(ConstRow point, Row searched) const {
   }
 }
 
+double Space::levels(Index coordinate) const {
+  if (free_.empty()) return 1.0;
+  const Variable& v = variables_[free_[coordinate]];
+  if (!v.choices.empty()) return static_cast<double>(v.choices.size());
+  return v.integer ? v.upper - v.lower + 1.0 : kInfinity;
+}
+
+double Space::level_at(Index coordinate, double x) const {
+  if (free_.empty()) return 0.0;
+  const Variable& v = variables_[free_[coordinate]];
+  const double first = v.choices.empty() ? v.lower : 0.0;
+  const double whole = nearest_whole(v.log_scaled ? std::exp(x) : x);
+  return std::clamp(whole - first, 0.0, levels(coordinate) - 1.0);
+}
+
+double Space::position_of(Index coordinate, double level) const {
+  if (free_.empty()) return 0.0;
+  const Variable& v = variables_[free_[coordinate]];
+  return v.choices.empty() ? encoded(v, v.lower + level) : level;
+}
+
+bool Space::unordered(Index coordinate) const {
+  if (free_.empty()) return false;
+  const Variable& v = variables_[free_[coordinate]];
+  return v.labels.size() > 2 && !v.ordered;
+}
+
 bool Space::allows(Index variable, double value) const {
   const Variable& v = variables_[variable];
   if (!v.choices.empty()) return std::ranges::find(v.choices, value) != v.choices.end();

@@ -27,7 +27,7 @@ std::deque<Island> make_islands(const RunPlan& plan, Index first, Index count,
 // What an island tells all the others after an epoch. It is all doubles, and is followed by the
 // scores that the exchange wants and by the evaluations of each generation.
 struct Archipelago::Report {
-  enum Flag { kRaised = 1, kAtTarget = 2, kOutOfTime = 4, kUnfinished = 8 };
+  enum Flag { kRaised = 1, kAtTarget = 2, kOutOfTime = 4, kUnfinished = 8, kExhausted = 16 };
 
   Score best;
   double failures;
@@ -110,7 +110,8 @@ void Archipelago::write_reports(bool flag, bool exchanging) {
     ours.failures = static_cast<double>(island.evaluator().failures());
     ours.flags = (flag ? Report::kRaised : 0) | (island.reached_target() ? Report::kAtTarget : 0) |
                  (island.finished() ? 0 : Report::kUnfinished) |
-                 (island.out_of_time() ? Report::kOutOfTime : 0);
+                 (island.out_of_time() ? Report::kOutOfTime : 0) |
+                 (island.exhausted() ? Report::kExhausted : 0);
     if (exchanging) exchange_.report(i, ours.scores());
     ++i;
   }
@@ -170,6 +171,7 @@ unsigned Archipelago::read_reports() {
 
 std::string_view Archipelago::reason_to_stop(unsigned flags) const {
   if ((flags & Report::kAtTarget) != 0) return "target";
+  if ((flags & Report::kExhausted) != 0) return "exhausted";
   if (status_.evaluations >= plan_.limits.evaluations) return "evaluations";
   if ((flags & Report::kOutOfTime) != 0) return "time-limit";
   if ((flags & Report::kUnfinished) == 0) return "generations";
@@ -193,6 +195,7 @@ void Archipelago::fields(Index island, Archive& archive) {
   archive("standing", status_);
   archive("news", news_);
   archive("island", islands_[i]);
+  archive.skip_to("history");  // past the tactics of 0.1.1's auto
   archive("history", histories_[i]);
   archive("logged", exchange_.thinning());
   archive("migrations", exchange_.log(i));

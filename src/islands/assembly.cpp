@@ -27,6 +27,24 @@ std::vector<ImprovementRow> best_so_far(std::vector<Improvement> all, double sig
   return rows;
 }
 
+std::vector<double> decoded(const Space& space, ConstRow x) {
+  Point point(space.dimension());
+  space.decode(x, *point);
+  return {(*point).coordinates().begin(), (*point).coordinates().end()};
+}
+
+void keep_better(NoisyBest& kept, NoisyBest other) {
+  if (other.merit < kept.merit) kept = std::move(other);
+}
+
+void report_estimate(const Problem& problem, const NoisyBest& estimate, RunRecord& record) {
+  record.x = decoded(problem.space, *Point(estimate.x));
+  record.best = estimate.outputs[0];
+  record.standard_error = estimate.standard_error;
+  record.violation = score_outputs(problem, estimate.outputs.data()).violation;
+  record.constraints.assign(estimate.outputs.begin() + 1, estimate.outputs.end());
+}
+
 }  // namespace
 
 void Contribution::add(Island& island, const std::vector<MigrationRow>& received,
@@ -34,6 +52,7 @@ void Contribution::add(Island& island, const std::vector<MigrationRow>& received
   append(trace, island.trace());
   append(migrations, received);
   append(improvements, history);
+  keep_better(estimate, island.algorithm().estimate());
   rounds = std::max(rounds, island.evaluator().rounds());
   // After a resume, each island has recalled the time up to its own last generation.
   seconds = std::max(seconds, island.seconds());
@@ -41,10 +60,7 @@ void Contribution::add(Island& island, const std::vector<MigrationRow>& received
 
 void Contribution::add_best(const Evaluator& evaluator) {
   if (evaluator.best_score().failed()) return;
-  const Space& space = evaluator.problem().space;
-  Point point(space.dimension());
-  space.decode(evaluator.best_point(), *point);
-  x.assign((*point).coordinates().begin(), (*point).coordinates().end());
+  x = decoded(evaluator.problem().space, evaluator.best_point());
   constraints = evaluator.best_constraints();
 }
 
@@ -54,6 +70,7 @@ void Contribution::fields(Archive& archive) {
   archive("improvements", improvements);
   archive("x", x);
   archive("constraints", constraints);
+  archive("estimate", estimate);
   archive("rounds", rounds);
 }
 
@@ -68,6 +85,7 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communi
     append(ours.improvements, theirs.improvements);
     append(ours.x, theirs.x);  // only one rank has them
     append(ours.constraints, theirs.constraints);
+    keep_better(ours.estimate, theirs.estimate);
     ours.rounds = std::max(ours.rounds, theirs.rounds);
   }
 
@@ -90,6 +108,7 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communi
   record.improvements = best_so_far(std::move(ours.improvements), plan.problem->sign());
   record.x = std::move(ours.x);
   if (!record.x.empty()) record.constraints = std::move(ours.constraints);
+  if (!ours.estimate.x.empty()) report_estimate(*plan.problem, ours.estimate, record);
   return record;
 }
 

@@ -21,7 +21,8 @@ struct Contribution {
   std::vector<Improvement> improvements;
   std::vector<double> x;
   std::vector<double> constraints;
-  Index rounds = 0;  // the most of any island
+  NoisyBest estimate;  // that of most merit
+  Index rounds = 0;    // the most of any island
   double seconds = 0.0;
 
   void add(Island& island, const std::vector<MigrationRow>& received,

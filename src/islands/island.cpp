@@ -51,8 +51,15 @@ Island::Island(const RunPlan& plan, Index index, Index share, Executor& executor
       population_(plan.problem->space.box().dimension(), plan.layout.role(index).members),
       random_(plan.seed, index),
       evaluator_(*plan.problem, executor, noise_stream(plan.seed, index), share),
-      search_{population_, plan.problem->space.box(), random_, evaluator_, schedule_, news,
-              index,       plan.layout.islands},
+      search_{population_,
+              plan.problem->space.box(),
+              random_,
+              evaluator_,
+              schedule_,
+              news,
+              index,
+              plan.layout.islands,
+              plan.parallel || plan.problem->kind == Problem::Kind::kProgram},
       scratch_(search_.dimension()) {
   const Role& role = plan.layout.role(index);
   const bool counted = plan.limits.generations < (kUnlimited - role.population) / role.cost;
@@ -129,7 +136,8 @@ bool Island::out_of_time() const {
 }
 
 bool Island::reached_a_count_or_target() const {
-  return evaluator_.spent() || schedule_.generation >= plan_.limits.generations || reached_target();
+  return evaluator_.spent() || schedule_.generation >= plan_.limits.generations ||
+         reached_target() || exhausted();
 }
 
 bool Island::finished() const { return reached_a_count_or_target() || out_of_time(); }

@@ -49,6 +49,7 @@ class Island {
   void next_generation();
 
   bool reached_target() const { return evaluator_.best_score() <= target_; }
+  bool exhausted() const { return algorithm_->exhausted(); }
   bool out_of_time() const;
   bool finished() const;
 

@@ -39,6 +39,7 @@ struct Optimizer::State final : Executor {
   std::string_view reason_to_stop() const {
     const Evaluator& evaluator = island.evaluator();
     if (island.reached_target()) return "target";
+    if (island.exhausted()) return "exhausted";
     if (evaluator.evaluations() >= plan.limits.evaluations) return "evaluations";
     if (asked > 0 && island.out_of_time()) return "time-limit";
     if (gives_up(evaluator.best_score(), evaluator.failures())) return "failures";

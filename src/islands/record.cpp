@@ -69,6 +69,7 @@ void RunRecord::fields(Archive& archive) {
   archive.optional("parallel", parallel);
   archive.optional("rounds", rounds);
   archive.optional("calls", calls);
+  archive.optional("standard_error", standard_error);
 }
 
 }  // namespace skerry

@@ -120,7 +120,7 @@ void OpenRun::bring_up_to_date(RunRecord& record) const {
 
 void OpenRun::complete(RunRecord& record) const {
   if (calls_ > 0) record.calls = calls_;
-  if (!logged_beats(record.best, record.violation)) return;
+  if (!std::isnan(record.standard_error) || !logged_beats(record.best, record.violation)) return;
   record.best = best_logged_->outputs[0];
   record.violation = best_logged_->violation;
   record.x = best_logged_->x;

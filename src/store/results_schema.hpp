@@ -51,6 +51,7 @@ inline auto row_of(RunExtras& extras, RunRecord& r) {
     cell("parallel", r.parallel);
     cell("rounds", r.rounds);
     cell("calls", r.calls);
+    cell("standard_error", r.standard_error);
   };
 }
 

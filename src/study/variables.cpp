@@ -56,6 +56,8 @@ Variable read_variable(const VariableOptions& given) {
   variable.upper = given.upper.value_or(kNaN);
   variable.integer = given.integer;
   variable.log_scaled = given.log;
+  variable.ordered = given.ordered;
+  if (given.ordered && given.choices.empty()) refuse("{}: ordered needs choices", given.where);
   if (!given.choices.empty()) read_choices(given, variable);
   if (given.value) fix(given, variable);
   return variable;

@@ -20,6 +20,7 @@ STOPS = {
     "evaluations": "its budget of evaluations was spent",
     "generations": "it had run its generations",
     "target": "it reached its target",
+    "exhausted": "every point had been tried",
     "time-limit": "its time limit was reached",
     "failures": "its first evaluations all failed",
     "unfinished": "it was interrupted",

@@ -20,6 +20,17 @@ struct Traits {
   double other_bytes = 0.0;
 };
 
+// The answer to a noisy problem: a point, and the mean of evaluations that had no part in its
+// choice.
+struct NoisyBest {
+  std::vector<double> x;         // in the box; empty if there is no estimate
+  Score merit;                   // the score for which it was chosen
+  std::vector<double> outputs;   // in the user's sense
+  double standard_error = kNaN;  // of the objective
+
+  void fields(Archive& archive);
+};
+
 // One island's method. Calls come in the order declare, traits and cost, prepare, then either start
 // or a loading `fields`, then steps and migrants. A step does no printing, I/O, MPI or allocation.
 class Algorithm {
@@ -53,6 +64,10 @@ class Algorithm {
 
   // The member in this slot was replaced from outside: forget what belonged to the old one.
   virtual void on_arrival(const Search& /*search*/, Index /*slot*/) {}
+
+  // Whether it has tried every point that there is.
+  virtual bool exhausted() const { return false; }
+  virtual NoisyBest estimate() const { return {}; }
 
   // The state that outlives a step, beyond the population and the random stream.
   virtual void fields(Archive& /*archive*/) {}

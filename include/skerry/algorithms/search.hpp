@@ -45,6 +45,7 @@ struct Search {
   const News& news;
   Index island = 0;  // of `islands`, for methods that give islands different roles
   Index islands = 1;
+  bool precious = false;  // the settings say that an evaluation costs far more than a search's step
 
   Index dimension() const { return box.dimension(); }
 

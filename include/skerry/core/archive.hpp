@@ -38,6 +38,11 @@ class Archive {
     if (!loading() || comes_next(name)) (*this)(name, value);
   }
 
+  // On loading.
+  bool comes_next(std::string_view name) const;
+  // Passes over fields that an earlier release saved, up to the last field with this name.
+  void skip_to(std::string_view name);
+
   // For what is never stored, such as a message.
   template <class... T>
   void unnamed(T&... values) {
@@ -53,7 +58,6 @@ class Archive {
  private:
   Archive(Bytes* out, std::string_view in) : out_(out), in_(in) {}
 
-  bool comes_next(std::string_view name) const;
   void label(std::string_view name);
 
   template <class T>

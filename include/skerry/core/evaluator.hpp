@@ -42,6 +42,7 @@ class Evaluator {
   void set_deadline(double deadline) { deadline_ = deadline; }
 
   const Problem& problem() const { return problem_; }
+  std::span<const PastEvaluation> past() const { return executor_.past(); }
   Index budget() const { return budget_; }
   Index evaluations() const { return evaluations_; }
   Index failures() const { return failures_; }

@@ -61,6 +61,13 @@ class Objective {
 using PointFunction = std::function<void(std::span<const double> x, std::span<double> outputs)>;
 std::unique_ptr<Objective> point_by_point(PointFunction function);
 
+// An evaluation that an island made before its run was stopped, in the user's variables.
+struct PastEvaluation {
+  Index number;
+  std::vector<double> x;
+  std::vector<double> outputs;
+};
+
 // Carries an island's batches to an objective, perhaps by way of a log or of other ranks.
 class Executor {
  public:
@@ -73,6 +80,8 @@ class Executor {
   virtual bool replays() const { return false; }
   virtual void note_time(Index /*generation*/, double /*seconds*/) {}
   virtual std::optional<double> recall_time(Index /*generation*/) { return std::nullopt; }
+  // The evaluations that it can replay, in order of number.
+  virtual std::span<const PastEvaluation> past() { return {}; }
 };
 
 class DirectExecutor final : public Executor {

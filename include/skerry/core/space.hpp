@@ -20,6 +20,7 @@ struct Variable {
   std::vector<double> choices;
   // Names for the choices, where they are words; the choices are then 0, 1, 2, ...
   std::vector<std::string> labels;
+  bool ordered = false;  // whether neighbouring words are alike, as numbers are
 };
 
 // The user's variables, and the plain continuous box through which algorithms search them.
@@ -47,6 +48,14 @@ class Space {
   // `point` must satisfy allows() in every variable.
   void encode(ConstRow point, Row searched) const;
   bool allows(Index variable, double value) const;
+
+  // How many values a coordinate of the box can take; infinite if it is continuous.
+  double levels(Index coordinate) const;
+  // For one that is not continuous: the number, from 0, of the value at x, and where a value lies.
+  double level_at(Index coordinate, double x) const;
+  double position_of(Index coordinate, double level) const;
+  // Whether a coordinate chooses among words that have no order.
+  bool unordered(Index coordinate) const;
 
  private:
   void check(Index variable);

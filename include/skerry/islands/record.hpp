@@ -82,11 +82,12 @@ struct RunRecord {
   std::string schedule{kSchedulingNames[0]};
   Index parallel = kUnknown;  // evaluations at once, for which the search was arranged
 
-  // "evaluations", "generations", "target", "time-limit", "failures" or kUnfinished.
+  // "evaluations", "generations", "target", "time-limit", "failures", "exhausted" or kUnfinished.
   std::string stopped;
   double best = kNaN;
   double violation = kNaN;
-  std::vector<double> x;  // empty if every evaluation failed
+  double standard_error = kNaN;  // if `best` is the mean of several evaluations of a noisy problem
+  std::vector<double> x;         // empty if every evaluation failed
   std::vector<double> constraints;
   Index evaluations = 0;
   Index failed = 0;
