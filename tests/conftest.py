@@ -31,3 +31,9 @@ def shared():
 def slow_problem(tmp_path_factory):
     """The flags of a plugin that sleeps; see support/sleepy.c."""
     return sleepy.build(tmp_path_factory.mktemp("sleepy"))
+
+
+@pytest.fixture(scope="session")
+def slow_program(tmp_path_factory):
+    """The same as a program: slow_program("worker", "10 20") gives its flags."""
+    return sleepy.build_program(tmp_path_factory.mktemp("sleepy"))

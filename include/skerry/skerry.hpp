@@ -10,6 +10,7 @@
 #include "skerry/context.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/islands/optimizer.hpp"
+#include "skerry/model.hpp"
 #include "skerry/options.hpp"
 
 namespace skerry {

@@ -20,10 +20,10 @@ std::vector<RowSet> sets_in(const FitReport& report) {
   return {kTrainRows, kValidationRows, kTestRows};
 }
 
-void add_errors(Json& json, const FitReport& report, const Contender& contender) {
+void add_errors(Json& json, const FitReport& report, const ModelErrors& tried) {
   for (const RowSet set : sets_in(report)) {
     for (const auto& [name, value] : kMeasures) {
-      json[kRowSetNames[set]][name] = contender.errors[set].*value;
+      json[kRowSetNames[set]][name] = tried.errors[set].*value;
     }
   }
 }
@@ -71,7 +71,7 @@ void add_log(Json& json, const FeatureMap& map, const FitReport& report) {
   for (const auto& [input, delays] : delays_of(map)) json["delays"][input] = delays;
 }
 
-Json document(const Model& model, const FitReport& report) {
+Json document(const SoftSensor& model, const FitReport& report) {
   const FeatureMap& map = model.map;
   Json json = {{"model", model.kind},
                {"target", map.target},
@@ -80,7 +80,7 @@ Json document(const Model& model, const FitReport& report) {
                {"lags", map.lags},
                {"evaluations", report.evaluations},
                {"seconds", report.seconds}};
-  add_errors(json, report, report.contenders[0]);
+  add_errors(json, report, report.compared[0]);
   for (const RowSet set : sets_in(report)) {
     json[kRowSetNames[set]]["rows"] = report.sets[set].rows.size();
     json[kRowSetNames[set]]["coverage"] = report.sets[set].coverage();
@@ -92,9 +92,9 @@ Json document(const Model& model, const FitReport& report) {
   json["dropped"] = report.dropped;
   json["left_out"] = report.left_out;
   json["notes"] = report.notes;
-  for (const Contender& contender : std::span(report.contenders).subspan(1)) {
-    Json& entry = json[contender.role + 's'][contender.name] = {{"weight", contender.weight}};
-    add_errors(entry, report, contender);
+  for (const ModelErrors& tried : std::span(report.compared).subspan(1)) {
+    Json& entry = json[tried.role + 's'][tried.name] = {{"weight", tried.weight}};
+    add_errors(entry, report, tried);
   }
   for (const auto& [input, share] : report.importance) json["importance"][input] = share;
   return json;
@@ -153,12 +153,12 @@ std::string comparison(const FitReport& report) {
   std::vector<std::vector<std::string>> rows{{"RMSE of"}};
   for (const RowSet set : sets_in(report)) rows[0].emplace_back(kRowSetNames[set]);
   rows[0].emplace_back("weight");
-  for (const Contender& contender : std::span(report.contenders).subspan(1)) {
-    rows.push_back({contender.name});
+  for (const ModelErrors& tried : std::span(report.compared).subspan(1)) {
+    rows.push_back({tried.name});
     for (const RowSet set : sets_in(report)) {
-      rows.back().push_back(figure(contender.errors[set].rmse));
+      rows.back().push_back(figure(tried.errors[set].rmse));
     }
-    if (contender.weight > 0.0) rows.back().push_back(percent(contender.weight));
+    if (tried.weight > 0.0) rows.back().push_back(percent(tried.weight));
   }
   return aligned(rows);
 }
@@ -176,20 +176,20 @@ std::string ranking(const FitReport& report) {
   return "importance: " + join(items, ", ") + '\n';
 }
 
-std::string method(const Model& model, const FitReport& report) {
+std::string method(const SoftSensor& model, const FitReport& report) {
   const char* held_out = report.split == "forward"
                              ? "blocks of rows, each predicted from earlier ones only"
                          : report.split == "blocks" ? "blocks of rows, as neighbours are alike"
                                                     : "rows at random";
   std::string text = fmt::format("validation: {} of {}\n", counted(report.folds, "fold"), held_out);
-  const double rmse = report.contenders[0].errors[kValidationRows].rmse;
-  for (const Contender& contender : report.contenders) {
-    if (contender.role != "baseline") continue;
-    if (contender.name == "untuned" && contender.weight == 1.0) {
+  const double rmse = report.compared[0].errors[kValidationRows].rmse;
+  for (const ModelErrors& tried : report.compared) {
+    if (tried.role != "baseline") continue;
+    if (tried.name == "untuned" && tried.weight == 1.0) {
       text += "tuning did not help on held-out rows, so the model is the untuned one\n";
-    } else if (contender.name != "untuned" && contender.errors[kValidationRows].rmse <= rmse) {
-      text += fmt::format("warning: on held-out rows the model is no better than the {}\n",
-                          contender.name);
+    } else if (tried.name != "untuned" && tried.errors[kValidationRows].rmse <= rmse) {
+      text +=
+          fmt::format("warning: on held-out rows the model is no better than the {}\n", tried.name);
     }
   }
   return text + fmt::format("model {}: {} in {}\n", model.kind,

@@ -27,7 +27,7 @@ constexpr double kLongestUnsaved = 10.0;
 class Feed {
  public:
   // Without an output, the rows only give a forecast its start.
-  Feed(const Call& call, const Model& model, Predictor& predictor, bool writes)
+  Feed(const Call& call, const SoftSensor& model, Predictor& predictor, bool writes)
       : call_(call),
         model_(model),
         predictor_(predictor),
@@ -86,7 +86,7 @@ class Feed {
   }
 
   const Call& call_;
-  const Model& model_;
+  const SoftSensor& model_;
   Predictor& predictor_;
   bool live_;
   TableReader reader_;
@@ -97,7 +97,7 @@ class Feed {
   double saved_at_ = now();
 };
 
-void restore_state(const Settings& flags, const Model& model, Predictor& predictor) {
+void restore_state(const Settings& flags, const SoftSensor& model, Predictor& predictor) {
   const auto path = flags.text("state");
   if (!path) return;
   if (flags.text("output") == path) refuse("--state and --output name the same file");
@@ -108,7 +108,7 @@ void restore_state(const Settings& flags, const Model& model, Predictor& predict
 void predict(Call& call) {
   const Settings& flags = call.flags;
   if (const auto output = flags.text("output")) check_output(*output, flags.flag("overwrite"));
-  const Model model = read_model(call.arguments[0]);
+  const SoftSensor model = read_model(call.arguments[0]);
   const bool has_table = call.arguments.size() > 1;
   const auto horizon = flags.integer("horizon");
   if (!has_table && !horizon) {
@@ -119,12 +119,12 @@ void predict(Call& call) {
   }
   Predictor predictor(model, {.continues = flags.flag("continues") || !has_table,
                               .adapt = flags.flag("adapt"),
-                              .dates = date_order_named(flags.text("dates").value_or(""))});
+                              .dates = flags.text("dates").value_or("")});
   restore_state(flags, model, predictor);
   if (horizon) predictor.forecast(0);  // refuses a model with inputs, before the table is read
   if (has_table) Feed(call, model, predictor, !horizon).run();
   if (!horizon) return;
-  const std::vector<Answer> answers = predictor.forecast(*horizon);
+  const std::vector<Prediction> answers = predictor.forecast(*horizon);
   PredictOutput(call, model, {}).forecast(answers);
 }
 

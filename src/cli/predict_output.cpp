@@ -10,7 +10,7 @@
 
 namespace skerry {
 
-PredictOutput::PredictOutput(const Call& call, const Model& model, CsvStyle style)
+PredictOutput::PredictOutput(const Call& call, const SoftSensor& model, CsvStyle style)
     : call_(call),
       model_(model),
       added_(
@@ -56,12 +56,12 @@ void PredictOutput::hold(const TableReader& reader) {
   held_.push_back({texts_.size(), reader.is_summary()});
 }
 
-void PredictOutput::answer(std::span<const Answer> answers, CsvStyle style) {
+void PredictOutput::answer(std::span<const Prediction> answers, CsvStyle style) {
   if (csv_) csv_->set_decimal(style.decimal);  // live input may show it only now
   std::size_t start = 0;
   auto next = answers.begin();
   for (const auto [end, is_summary] : held_) {
-    write(std::string_view(texts_).substr(start, end - start), is_summary ? Answer() : *next++);
+    write(std::string_view(texts_).substr(start, end - start), is_summary ? Prediction() : *next++);
     summaries_ += static_cast<Index>(is_summary);
     start = end;
   }
@@ -69,7 +69,7 @@ void PredictOutput::answer(std::span<const Answer> answers, CsvStyle style) {
   texts_.clear();
 }
 
-void PredictOutput::write(std::string_view cells, const Answer& answer) {
+void PredictOutput::write(std::string_view cells, const Prediction& answer) {
   const bool gap = std::isnan(answer.value);
   const std::array<double, kPredictedColumns.size()> values{
       answer.value, answer.lower, answer.upper, gap ? kNaN : static_cast<double>(answer.outside),
@@ -116,12 +116,12 @@ void PredictOutput::close(const Predictor& predictor) {
   }
 }
 
-void PredictOutput::forecast(std::span<const Answer> answers) {
+void PredictOutput::forecast(std::span<const Prediction> answers) {
   if (csv_) {
     csv_->text("step");
     end_header();
   }
-  for (const Answer& answer : answers) write(std::to_string(rows_ + 1), answer);
+  for (const Prediction& answer : answers) write(std::to_string(rows_ + 1), answer);
   finish({});
 }
 

@@ -14,19 +14,19 @@ namespace skerry {
 // Writes each row with its answer as CSV, as JSON, or both, and then what is worth a remark.
 class PredictOutput {
  public:
-  PredictOutput(const Call& call, const Model& model, CsvStyle style);
+  PredictOutput(const Call& call, const SoftSensor& model, CsvStyle style);
 
   void header(const TableReader& reader);
   // Keeps the reader's row until its answer comes.
   void hold(const TableReader& reader);
   // For the rows that are held, but for those of totals.
-  void answer(std::span<const Answer> answers, CsvStyle style);
+  void answer(std::span<const Prediction> answers, CsvStyle style);
   // Passes on what has been written, and tells of drift as soon as it shows.
   void flush(const Predictor& predictor);
   void close(const Predictor& predictor);
 
   // All of the above, for the steps of a forecast.
-  void forecast(std::span<const Answer> answers);
+  void forecast(std::span<const Prediction> answers);
 
  private:
   struct HeldRow {
@@ -35,13 +35,13 @@ class PredictOutput {
   };
 
   void end_header();
-  void write(std::string_view cells, const Answer& answer);
+  void write(std::string_view cells, const Prediction& answer);
   void tell_of_drift(const Predictor& predictor);
   void finish(const std::optional<Drift>& drift);
   void remark() const;
 
   const Call& call_;
-  const Model& model_;
+  const SoftSensor& model_;
   std::span<const char* const> added_;  // the names of our columns
   std::optional<StagedFile> staged_;
   std::ofstream file_;

@@ -121,12 +121,12 @@ void choose_delays(const Log& log, const Column& target, FeatureMap& map) {
   }
 }
 
-void choose_features(const Log& log, const Column& target, const Question& question,
+void choose_features(const Log& log, const Column& target, const DatasetOptions& options,
                      Dataset& dataset) {
   FeatureMap& map = dataset.map;
-  map.lags = question.lags;
-  map.delay = question.delay;
-  if (map.lags > 0 && !map.inputs.empty() && !question.numbers_only &&
+  map.lags = options.lags;
+  map.delay = options.delay;
+  if (map.lags > 0 && !map.inputs.empty() && !options.numbers_only &&
       is_too_rare_for_lags(target, map.lags)) {
     map.delay = std::max(map.delay, std::exchange(map.lags, 0));
     dataset.notes.push_back(
@@ -173,7 +173,7 @@ std::string describe_gaps(const Table& table, std::span<const Index> columns, co
                      cause);
 }
 
-Cases take_enough(const Log& log, Encoder& encoder, Index least, const Question& question,
+Cases take_enough(const Log& log, Encoder& encoder, Index least, const DatasetOptions& options,
                   Dataset& dataset) {
   const Table& table = log.table;
   const FeatureMap& map = dataset.map;
@@ -182,7 +182,7 @@ Cases take_enough(const Log& log, Encoder& encoder, Index least, const Question&
   }
   // The delays were chosen without the table's first rows.
   const Index first = encoder.place() == 0 ? std::min(map.delay, table.rows()) : 0;
-  Cases cases = take_cases(log, encoder, map.size(), first, question.numbers_only);
+  Cases cases = take_cases(log, encoder, map.size(), first, options.numbers_only);
   const std::span<const Index> columns = encoder.columns();
   check_readings(table, columns);
 
@@ -253,40 +253,40 @@ void reopen_gaps(Samples& samples, const CaseDetails& details) {
 
 }  // namespace
 
-Dataset make_dataset(Table train, std::optional<Table> test, const Question& question) {
+Dataset make_dataset(Table train, std::optional<Table> test, const DatasetOptions& options) {
   Dataset dataset;
   FeatureMap& map = dataset.map;
-  const bool screens_logs = !question.as_is && !question.numbers_only;
+  const bool screens_logs = !options.as_is && !options.numbers_only;
   if (train.rows() == 0 || (test && test->rows() == 0)) refuse("a table has no rows");
-  train.require_numeric(question.target, ", which is the target");
-  if (!question.as_is) blank_false_readings(train);
-  if (!question.as_is && test) blank_false_readings(*test);
+  train.require_numeric(options.target, ", which is the target");
+  if (!options.as_is) blank_false_readings(train);
+  if (!options.as_is && test) blank_false_readings(*test);
 
-  Log log = training_log(std::move(train), test, question, dataset);
-  const std::vector<Index> columns = choose_inputs(log.table, question, dataset);
+  Log log = training_log(std::move(train), test, options, dataset);
+  const std::vector<Index> columns = choose_inputs(log.table, options, dataset);
   dataset.held = screens_logs && is_target_held(log.table, columns);
   if (dataset.held) blank_held_target(log.table, columns[0]);
   // A series may well rest for a while.
-  if (!question.as_is && question.lags == 0) blank_frozen_target(log.table, columns);
-  choose_features(log, log.table.columns[columns[0]], question, dataset);
+  if (!options.as_is && options.lags == 0) blank_frozen_target(log.table, columns);
+  choose_features(log, log.table.columns[columns[0]], options, dataset);
 
   Encoder encoder(map, {});
-  Cases cases = take_enough(log, encoder, kLeastCases, question, dataset);
+  Cases cases = take_enough(log, encoder, kLeastCases, options, dataset);
   dataset.train = std::move(cases.samples);
   dataset.train_details = std::move(cases.details);
   dataset.dropped = cases.dropped;
   map.history = encoder.history();
   map.history.place = 0;  // service counts its own rows
-  if (!question.as_is) {
+  if (!options.as_is) {
     std::ranges::copy(doubts(log.table, columns, map.lags > 0), std::back_inserter(dataset.notes));
   }
   if (test) {
     const std::vector<Index> own = match_columns(*test, log.table, columns);
-    log = test_log(std::move(*test), question, dataset);
+    log = test_log(std::move(*test), options, dataset);
     if (screens_logs && (dataset.held || is_target_held(log.table, own))) {
       blank_held_target(log.table, own[0]);
     }
-    cases = take_enough(log, encoder, 1, question, dataset);
+    cases = take_enough(log, encoder, 1, options, dataset);
     dataset.test = std::move(cases.samples);
     dataset.test_details = std::move(cases.details);
   }

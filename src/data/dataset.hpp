@@ -22,7 +22,7 @@ inline constexpr std::array kPredictedColumns{"prediction", "lower_90", "upper_9
 inline constexpr std::string_view kEarlier = "earlier_";
 
 // What the user asked to learn from a table.
-struct Question {
+struct DatasetOptions {
   std::string target;
   std::vector<std::string> inputs = {};  // if empty, every usable column but the ignored
   std::vector<std::string> ignored = {};
@@ -70,7 +70,7 @@ struct Dataset {
 };
 
 // Refuses a question that the tables cannot answer.
-Dataset make_dataset(Table train, std::optional<Table> test, const Question& question);
+Dataset make_dataset(Table train, std::optional<Table> test, const DatasetOptions& options);
 
 // The samples with features of the calendar after their own.
 Samples with_calendar(Samples samples, std::span<const double> times,

@@ -75,19 +75,19 @@ bool counts_rows(const Table& table, Index column) {
 }
 
 // 0.1.1 knew no switches before it screened, and none that were Y or N.
-bool was_switch(const Table& table, Index column, const Question& question) {
+bool was_switch(const Table& table, Index column, const DatasetOptions& options) {
   const auto is_letter = [&](Index r) { return table.columns[column].text(r).size() == 1; };
-  return !question.as_is && std::ranges::none_of(indices(table.rows()), is_letter);
+  return !options.as_is && std::ranges::none_of(indices(table.rows()), is_letter);
 }
 
 // Why a column is no input unless the user names it; empty if it is one.
 std::string objection(const Table& table, const Input& input, Index target,
-                      const Question& question) {
+                      const DatasetOptions& options) {
   const Column& column = table.columns[input.column];
   if (column.kind == ColumnKind::kDate) return "dates or times";
   if (column.kind == ColumnKind::kEmpty) return "empty";
-  if (question.numbers_only && column.kind != ColumnKind::kNumeric &&
-      (input.vocabulary || !was_switch(table, input.column, question))) {
+  if (options.numbers_only && column.kind != ColumnKind::kNumeric &&
+      (input.vocabulary || !was_switch(table, input.column, options))) {
     return "text";
   }
   Index wanted = 0;
@@ -103,7 +103,7 @@ std::string objection(const Table& table, const Input& input, Index target,
   }
   if (2 * lacking > wanted) return fmt::format("missing in {} of {} rows", lacking, wanted);
   if (counts_rows(table, input.column)) return "row numbers";
-  if (question.as_is) return "";
+  if (options.as_is) return "";
   if (is_named_counter(table, input.column)) return "row numbers";
   return is_earlier_prediction(table.header, input.column) ? "an earlier prediction" : "";
 }
@@ -118,11 +118,11 @@ bool is_time(const Table& table, Index column, const TimeAxis& axis) {
 }
 
 // Time stamps among them only allow the calendar.
-std::vector<Input> named_inputs(const Table& table, Index target, const Question& question,
+std::vector<Input> named_inputs(const Table& table, Index target, const DatasetOptions& options,
                                 const TimeAxis& axis) {
   const std::string option = option_name("inputs");
   std::vector<Input> inputs;
-  for (const std::string& name : question.inputs) {
+  for (const std::string& name : options.inputs) {
     const Index column = table.header.require(name, fmt::format(", which {} names", option));
     if (column == target) refuse("\"{}\" is the target, so it cannot be an input", name);
     if (std::ranges::count(inputs, column, &Input::column) > 0) {
@@ -131,7 +131,7 @@ std::vector<Input> named_inputs(const Table& table, Index target, const Question
     const bool has_numbers = 2 * table.columns[column].missing() < table.rows();
     if (is_time(table, column, axis) && !has_numbers) continue;
     Input& input = inputs.emplace_back(
-        has_numbers && question.numbers_only ? Input{column, {}} : input_at(table, column, target));
+        has_numbers && options.numbers_only ? Input{column, {}} : input_at(table, column, target));
     if (!input.vocabulary) {
       table.require_numeric(name);
     } else if (input.vocabulary->words.size() < 2) {
@@ -144,11 +144,11 @@ std::vector<Input> named_inputs(const Table& table, Index target, const Question
   return inputs;
 }
 
-std::vector<Input> usable_inputs(const Table& table, Index target, const Question& question,
+std::vector<Input> usable_inputs(const Table& table, Index target, const DatasetOptions& options,
                                  Dataset& dataset) {
   const std::vector<std::string>& names = table.header.names;
   std::vector<bool> ignored(names.size());
-  for (const std::string& name : question.ignored) {
+  for (const std::string& name : options.ignored) {
     ignored[table.header.require(name, fmt::format(", which {} names", option_name("ignore")))] =
         true;
   }
@@ -161,7 +161,7 @@ std::vector<Input> usable_inputs(const Table& table, Index target, const Questio
       continue;
     }
     Input input = input_at(table, column, target);
-    const std::string reason = objection(table, input, target, question);
+    const std::string reason = objection(table, input, target, options);
     if (reason.empty()) {
       inputs.push_back(std::move(input));
     } else {
@@ -208,17 +208,18 @@ bool holds_states(const Column& column) {
 
 }  // namespace
 
-std::vector<Index> choose_inputs(const Table& table, const Question& question, Dataset& dataset) {
+std::vector<Index> choose_inputs(const Table& table, const DatasetOptions& options,
+                                 Dataset& dataset) {
   FeatureMap& map = dataset.map;
-  const Index target = table.header.require(question.target);
-  std::vector<Input> inputs = question.inputs.empty()
-                                  ? usable_inputs(table, target, question, dataset)
-                                  : named_inputs(table, target, question, map.time);
+  const Index target = table.header.require(options.target);
+  std::vector<Input> inputs = options.inputs.empty()
+                                  ? usable_inputs(table, target, options, dataset)
+                                  : named_inputs(table, target, options, map.time);
   map.target = table.header.names[target];
   map.table_order.resize(inputs.size());
   std::vector<Index> columns{target};
   for (const Index i :
-       question.as_is ? indices(std::ssize(inputs)) : order_by_values(table, target, inputs)) {
+       options.as_is ? indices(std::ssize(inputs)) : order_by_values(table, target, inputs)) {
     Input& input = inputs[i];
     map.table_order[i] = std::ssize(map.inputs);
     map.inputs.push_back(table.header.names[input.column]);

@@ -46,18 +46,18 @@ Log put_in_order(Table table, const TimeAxis& axis, const Times& times, bool has
   return log;
 }
 
-Times times_of(const Table& table, const TimeAxis& axis, const Question& question,
+Times times_of(const Table& table, const TimeAxis& axis, const DatasetOptions& options,
                double previous = kNaN) {
-  if (axis.is_in(table.header)) return read_times(table, axis, question.dates, previous);
+  if (axis.is_in(table.header)) return read_times(table, axis, options.dates, previous);
   return {std::vector(table.rows(), kNaN), DateOrder::kOpen, {}};
 }
 
-bool allows_calendar(const Table& table, const TimeAxis& axis, const Question& question) {
+bool allows_calendar(const Table& table, const TimeAxis& axis, const DatasetOptions& options) {
   const auto is_time = [&](const std::string& name) {
     return table.header.find(name) == table.header.find(axis.column);
   };
-  return axis.kind == TimeAxis::Kind::kDates && std::ranges::none_of(question.ignored, is_time) &&
-         (question.inputs.empty() || std::ranges::any_of(question.inputs, is_time));
+  return axis.kind == TimeAxis::Kind::kDates && std::ranges::none_of(options.ignored, is_time) &&
+         (options.inputs.empty() || std::ranges::any_of(options.inputs, is_time));
 }
 
 // Validation needs a cycle to come round again.
@@ -74,35 +74,35 @@ std::vector<Feature::Kind> cycles_in(const Log& log, const TimeAxis& axis, bool 
 
 }  // namespace
 
-Log training_log(Table train, const std::optional<Table>& test, const Question& question,
+Log training_log(Table train, const std::optional<Table>& test, const DatasetOptions& options,
                  Dataset& dataset) {
   TimeAxis& axis = dataset.map.time;
-  if (!question.time.empty() || (!question.as_is && !question.numbers_only)) {
-    axis = find_time_axis(train, question.time, question.dates);
+  if (!options.time.empty() || (!options.as_is && !options.numbers_only)) {
+    axis = find_time_axis(train, options.time, options.dates);
   }
-  if (axis && train.header.find(axis.column) == train.header.find(question.target)) {
-    if (!question.time.empty())
+  if (axis && train.header.find(axis.column) == train.header.find(options.target)) {
+    if (!options.time.empty())
       refuse("\"{}\" is the target, so it cannot be the time", axis.column);
     axis = {};
   }
-  Times times = times_of(train, axis, question);
+  Times times = times_of(train, axis, options);
   if (!times.swapped.empty() && test) {
-    axis.order = times_of(*test, axis, question).order;
-    times = times_of(train, axis, question);
+    axis.order = times_of(*test, axis, options).order;
+    times = times_of(train, axis, options);
   }
   axis.order = times.order;
-  Log log = put_in_order(std::move(train), axis, times, question.lags + question.delay > 0);
+  Log log = put_in_order(std::move(train), axis, times, options.lags + options.delay > 0);
   axis.measure_steps(log.times);
   if (axis.step == 0.0) axis = {};  // one date for all, such as that of the export
-  if (allows_calendar(log.table, axis, question)) {
+  if (allows_calendar(log.table, axis, options)) {
     dataset.calendar = cycles_in(log, axis, times.swapped.empty());
   }
   return log;
 }
 
-Log test_log(Table test, const Question& question, const Dataset& dataset) {
+Log test_log(Table test, const DatasetOptions& options, const Dataset& dataset) {
   const FeatureMap& map = dataset.map;
-  const Times times = times_of(test, map.time, question, map.history.time);
+  const Times times = times_of(test, map.time, options, map.history.time);
   if (!times.swapped.empty() && !dataset.calendar.empty() && dataset.calendar.back() != kHour) {
     refuse_open_dates(test, map.time, times);
   }

@@ -15,10 +15,10 @@ struct Log {
 };
 
 // Also sets the dataset's time axis and calendar. The test table may tell day from month.
-Log training_log(Table train, const std::optional<Table>& test, const Question& question,
+Log training_log(Table train, const std::optional<Table>& test, const DatasetOptions& options,
                  Dataset& dataset);
 
 // For a dataset that has its features and history.
-Log test_log(Table test, const Question& question, const Dataset& dataset);
+Log test_log(Table test, const DatasetOptions& options, const Dataset& dataset);
 
 }  // namespace skerry

@@ -26,7 +26,7 @@ Predictions follow(Adapter& adapter, const FrozenRun& run, Index first) {
 
 }  // namespace
 
-Predictions learn_to_adapt(Model& model, const FrozenRun& validation) {
+Predictions learn_to_adapt(SoftSensor& model, const FrozenRun& validation) {
   const std::span<const double> y = validation.samples.y;
   Adaptation start = model.adaptation;
   start.error = std::max(Errors::of(y, validation.predicted.values).rmse, 1e-3 * start.error);
@@ -52,7 +52,7 @@ Predictions learn_to_adapt(Model& model, const FrozenRun& validation) {
   return best;
 }
 
-Predictions adapt_along(const Model& model, const FrozenRun& run) {
+Predictions adapt_along(const SoftSensor& model, const FrozenRun& run) {
   Adapter adapter(model.adaptation);
   return follow(adapter, run, 0);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "data/dataset.hpp"
-#include "models/model.hpp"
-#include "models/report.hpp"
+#include "models/soft_sensor.hpp"
+#include "skerry/fit_report.hpp"
 
 namespace skerry {
 
@@ -16,9 +16,9 @@ struct FrozenRun {
 
 // Trains the model's way of adapting on its forward validation. Returns what that way predicted
 // there, for the last cases if they are many.
-Predictions learn_to_adapt(Model& model, const FrozenRun& validation);
+Predictions learn_to_adapt(SoftSensor& model, const FrozenRun& validation);
 
 // What `predict --adapt` would say of these cases.
-Predictions adapt_along(const Model& model, const FrozenRun& run);
+Predictions adapt_along(const SoftSensor& model, const FrozenRun& run);
 
 }  // namespace skerry

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fit/trials.hpp"
+#include "fit/cross_validation.hpp"
 
 // What a model learns from its held-out errors, beside its weights.
 namespace skerry {
@@ -15,10 +15,10 @@ struct HeldOut {
 // Under steady drift a model is always behind, and every forward fold errs the same way. The final
 // model will too, and should be shifted by the result. Each fold's predictions are shifted by what
 // the folds before it showed.
-double shift_for_drift(const Contest& contest, const HeldOut& held_out);
+double shift_for_drift(const CrossValidation& cv, const HeldOut& held_out);
 
 // `gap_variances` are by case, and `importance` is by feature.
-Margin calibrate_margin(const Contest& contest, const HeldOut& held_out,
+Margin calibrate_margin(const CrossValidation& cv, const HeldOut& held_out,
                         const std::vector<double>& gap_variances,
                         std::span<const double> importance);
 

@@ -168,31 +168,31 @@ const std::vector<std::pair<std::string, std::string>>& model_catalogue() {
   return catalogue;
 }
 
-Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
-                        Split split) {
+CandidateSet choose_candidates(const FitOptions& options, const Samples& train,
+                               const FeatureMap& map, Split split) {
   const Index features = train.inputs();
   check_options(options);
   const std::string& model = options.model.name;
   if (model == "ridge") return {{{"ridge", {}}}, 1};
 
-  Field field;
+  CandidateSet offered;
   Design untuned{.family = Family::kElm};
   if (model == "auto") {
-    field.candidates = auto_candidates(options, map, train.size(), split);
-    field.mixing = Mixing::kAverage;
-    field.may_repeat = true;
+    offered.candidates = auto_candidates(options, map, train.size(), split);
+    offered.mixing = Mixing::kAverage;
+    offered.may_repeat = true;
   } else {
     untuned = read_design(options, train.size());
-    add_tuned(options, model, untuned, features, field.candidates);
-    if (field.candidates[0].pools_turns()) field.mixing = Mixing::kAverage;
+    add_tuned(options, model, untuned, features, offered.candidates);
+    if (offered.candidates[0].pools_folds()) offered.mixing = Mixing::kAverage;
   }
   // Where tuning only memorised, the untuned model wins; but the papers' form is kept as it is.
   const bool may_stay_untuned = model != "auto" && untuned.fitness != Fitness::kTraining;
-  field.eligible = std::ssize(field.candidates) + static_cast<Index>(may_stay_untuned);
+  offered.eligible = std::ssize(offered.candidates) + static_cast<Index>(may_stay_untuned);
   // On a large table a full-sized baseline would cost as much as the model.
   if (train.size() > untuned.exact_cases) untuned.exact_cases = 2 * kBaselineCentres;
-  field.candidates.push_back({"untuned", untuned});
-  return field;
+  offered.candidates.push_back({"untuned", untuned});
+  return offered;
 }
 
 }  // namespace skerry

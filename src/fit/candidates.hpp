@@ -18,14 +18,14 @@ struct Candidate {
   bool descends = false;              // if the gradient of its evidence does
 
   // Hundreds of weights tuned on one fitness partly fit its noise, and each search differently. So
-  // the final model is the mean of the hidden layers that all the turns found.
-  bool pools_turns() const {
+  // the final model is the mean of the hidden layers that all its fits found.
+  bool pools_folds() const {
     return recipe && design.fitness == Fitness::kLeaveOneOut &&
            (design.family == Family::kElm || design.family == Family::kFln);
   }
 };
 
-struct Field {
+struct CandidateSet {
   // The last is the untuned baseline, unless nothing is tuned.
   std::vector<Candidate> candidates;
   Index eligible = 0;  // how many of the first may enter the model
@@ -34,7 +34,7 @@ struct Field {
 };
 
 // What the options ask to try. Refuses options that the model has no use for.
-Field choose_candidates(const FitOptions& options, const Samples& train, const FeatureMap& map,
-                        Split split);
+CandidateSet choose_candidates(const FitOptions& options, const Samples& train,
+                               const FeatureMap& map, Split split);
 
 }  // namespace skerry

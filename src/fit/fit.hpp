@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "models/model.hpp"
-#include "models/report.hpp"
+#include "models/soft_sensor.hpp"
 #include "skerry/fit_options.hpp"
+#include "skerry/fit_report.hpp"
 
 namespace skerry {
 
@@ -14,7 +14,7 @@ class Job;
 const std::vector<std::pair<std::string, std::string>>& model_catalogue();
 
 struct Fit {
-  Model model;
+  SoftSensor model;
   FitReport report;
 };
 
@@ -23,8 +23,9 @@ struct FitTables {
   std::optional<Table> test;
 };
 
-// Tunes and validates over all ranks, and writes the model file. Rank 0 gets the result. With no
-// tables, it reads those that the options name.
-std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables = {});
+// Tunes and validates over all ranks, and writes the model file. With no tables, it reads those
+// that the options name. Rank 0 gets the result, and the others too if asked.
+std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables = {},
+                           bool for_every_rank = false);
 
 }  // namespace skerry

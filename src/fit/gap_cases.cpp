@@ -5,7 +5,7 @@
 
 #include "data/statistics.hpp"
 #include "models/learner.hpp"
-#include "models/model.hpp"
+#include "models/soft_sensor.hpp"
 
 namespace skerry {
 namespace {
@@ -21,7 +21,7 @@ std::vector<Index> cases_worth_learning(const Dataset& data) {
   const Index count = train.size();
   if (details.gap_cases.empty() || count < 4 * kLeastCases) return indices(count);
 
-  Model ridge;
+  SoftSensor ridge;
   ridge.imputer = data.imputer;
   ridge.members = {{"ridge", 1.0, make_learner({}, train.thinned(kMostCases), 0)->train({})}};
   const std::vector<double> variances = details.by_case(ridge.gap_variances(details.with_gaps));

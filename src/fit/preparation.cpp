@@ -42,15 +42,15 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
     refuse("{} is missing; it names the column to predict, one of {}", option_name("target"),
            join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
   }
-  const Question question{.target = *options.target,
-                          .inputs = column_names(options.inputs, train.header),
-                          .ignored = column_names(options.ignore, train.header),
-                          .lags = options.lags.value_or(0),
-                          .as_is = !options.screened,
-                          .delay = options.delay.value_or(0),
-                          .time = options.time,
-                          .dates = date_order_named(options.dates),
-                          .numbers_only = !options.read_as_logs};
+  const DatasetOptions question{.target = *options.target,
+                                .inputs = column_names(options.inputs, train.header),
+                                .ignored = column_names(options.ignore, train.header),
+                                .lags = options.lags.value_or(0),
+                                .as_is = !options.screened,
+                                .delay = options.delay.value_or(0),
+                                .time = options.time,
+                                .dates = date_order_named(options.dates),
+                                .numbers_only = !options.read_as_logs};
   Dataset data = make_dataset(std::move(tables.train), std::move(tables.test), question);
   add_helpful_calendar(data);
   return data;
@@ -65,37 +65,37 @@ std::string checksum(const Dataset& data) {
   return fmt::format("{:016x}", sum);
 }
 
-Contest plan_validation(Dataset data, const FitOptions& options) {
-  Contest contest;
-  contest.data = std::move(data);
-  const Samples& train = contest.data.train;
-  const FeatureMap& map = contest.data.map;
+CrossValidation plan_validation(Dataset data, const FitOptions& options) {
+  CrossValidation cv;
+  cv.data = std::move(data);
+  const Samples& train = cv.data.train;
+  const FeatureMap& map = cv.data.map;
   const bool is_log = options.ordered || map.time || map.lags + map.delay > 0;
-  contest.split = is_log                           ? Split::kForward
-                  : neighbours_share_errors(train) ? split_for_serial(train)
-                                                   : Split::kShuffled;
-  contest.folds = make_folds(train, contest.split, *options.search.seed);
-  contest.learnt = cases_worth_learning(contest.data);
-  for (Fold& fold : contest.folds) {
+  cv.split = is_log                           ? Split::kForward
+             : neighbours_share_errors(train) ? split_for_serial(train)
+                                              : Split::kShuffled;
+  cv.folds = make_folds(train, cv.split, *options.search.seed);
+  cv.learnt = cases_worth_learning(cv.data);
+  for (Fold& fold : cv.folds) {
     std::vector<Index> kept;
-    std::ranges::set_intersection(fold.learnt, contest.learnt, std::back_inserter(kept));
+    std::ranges::set_intersection(fold.learnt, cv.learnt, std::back_inserter(kept));
     if (std::ssize(kept) >= kLeastCases) fold.learnt = std::move(kept);
   }
-  contest.field = choose_candidates(options, train, map, contest.split);
-  return contest;
+  cv.offered = choose_candidates(options, train, map, cv.split);
+  return cv;
 }
 
-void describe(const Contest& contest, const FitOptions& options, Fit& fit) {
+void describe(const CrossValidation& cv, const FitOptions& options, Fit& fit) {
   fit.model.kind = options.model.name;
   FitReport& report = fit.report;
-  report.contenders[0].name = fit.model.kind;
+  report.compared[0].name = fit.model.kind;
   report.source = std::filesystem::path(options.train.value_or("")).filename().string();
-  report.split = name_of(contest.split);
-  report.folds = std::ssize(contest.folds);
-  report.dropped = contest.data.dropped;
-  report.left_out = contest.data.left_out;
-  report.notes = contest.data.notes;
-  if (const Index unlearnt = contest.data.train.size() - std::ssize(contest.learnt)) {
+  report.split = name_of(cv.split);
+  report.folds = std::ssize(cv.folds);
+  report.dropped = cv.data.dropped;
+  report.left_out = cv.data.left_out;
+  report.notes = cv.data.notes;
+  if (const Index unlearnt = cv.data.train.size() - std::ssize(cv.learnt)) {
     report.notes.push_back(
         fmt::format("{} of the rows lack an input that matters much, so they judge the model but "
                     "do not train it",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fit/trials.hpp"
+#include "fit/cross_validation.hpp"
 
 namespace skerry {
 
@@ -12,9 +12,9 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options);
 std::string checksum(const Dataset& data);
 
 // Chooses the folds and the candidates.
-Contest plan_validation(Dataset data, const FitOptions& options);
+CrossValidation plan_validation(Dataset data, const FitOptions& options);
 
 // Adds what the report says of the options and the data.
-void describe(const Contest& contest, const FitOptions& options, Fit& fit);
+void describe(const CrossValidation& cv, const FitOptions& options, Fit& fit);
 
 }  // namespace skerry

@@ -6,7 +6,8 @@
 
 namespace skerry {
 
-std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables) {
+std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables> tables,
+                           bool for_every_rank) {
   const std::string output = options.output.path.value_or("");
   Runtime& runtime = job.runtime();
   std::string record = job.stored_record();
@@ -24,10 +25,11 @@ std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables
     data = prepare_dataset(tables ? std::move(*tables) : read_tables(options), options);
   runtime.ranks().from_first(data);
   options.tables_checksum = checksum(data);
-  const auto contest = std::make_shared<const Contest>(plan_validation(std::move(data), options));
-  const Trainer trainer(contest, options.search);
+  const auto cv =
+      std::make_shared<const CrossValidation>(plan_validation(std::move(data), options));
+  const Trainer trainer(cv, options.search);
   const std::vector<RunPlan> plans = trainer.plans(runtime.mailbox().ranks_on_node());
-  const Index runs = std::ssize(plans) + contest->trials();
+  const Index runs = std::ssize(plans) + cv->fits();
   if (const auto changed = stored ? first_difference(*stored, options) : std::nullopt) {
     refuse("cannot resume {}: {} was {}, and is now {}", output, changed->name, changed->before,
            changed->after);
@@ -35,22 +37,24 @@ std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables
   job.begin({to_record(options), runs, runs});
 
   std::optional<Fit> fit;
+  const bool wanted = for_every_rank || runtime.is_root();
   if (job.finished_before()) {
-    if (runtime.is_root()) fit = Fit{read_model(output), read_fit_report(output)};
+    if (wanted) fit = Fit{read_model(output), read_fit_report(output)};
   } else {
     const std::vector<RunRecord> searches = job.run(plans);
-    std::vector<Trial> trials;
+    std::vector<FoldResult> results;
     for (const Bytes& bytes :
-         job.map(contest->trials(), [&](Index t) { return to_bytes(trainer.run(t, searches)); })) {
-      trials.push_back(from_bytes<Trial>(bytes));
+         job.map(cv->fits(), [&](Index t) { return to_bytes(trainer.run(t, searches)); })) {
+      results.push_back(from_bytes<FoldResult>(bytes));
     }
     double seconds = 0.0;
     job.with_store([&](CheckpointStore& store) { seconds = store.seconds(); });
-    if (runtime.is_root()) {
-      fit = judge(*contest, std::move(trials));
+    runtime.ranks().from_first(seconds);
+    if (wanted) {
+      fit = select_model(*cv, std::move(results));
       fit->report.seconds = seconds;
       fit->report.study = to_record(options);
-      describe(*contest, options, *fit);
+      describe(*cv, options, *fit);
     }
   }
   job.with_store([&](CheckpointStore& store) {

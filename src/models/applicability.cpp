@@ -46,16 +46,16 @@ double usual_size(std::span<const double> a, std::span<const double> b, double s
 // Under drift the mean of the earlier rows is itself poor, so the model must beat both it and the
 // mean of the held-out rows, by more than few rows could by chance.
 bool beats_the_mean(const FitReport& report) {
-  const Errors& own = report.contenders.at(0).errors[kValidationRows];
+  const Errors& own = report.compared.at(0).errors[kValidationRows];
   double r2 = own.r2;
-  for (const Contender& rival : report.contenders) {
+  for (const ModelErrors& rival : report.compared) {
     if (rival.name != "mean") continue;
     r2 = std::min(r2, 1.0 - std::pow(own.rmse / rival.errors[kValidationRows].rmse, 2));
   }
   return r2 > std::max(kLeastR2, 4.0 / std::ssize(report.sets[kValidationRows].rows));
 }
 
-ApplicabilityDomain::ApplicabilityDomain(const Model& model, const FitReport& report,
+ApplicabilityDomain::ApplicabilityDomain(const SoftSensor& model, const FitReport& report,
                                          const Matrix& ordinary, Wanted wanted)
     : model_(model), wanted_(wanted), gauge_(model.support) {
   const PredictedRows& train = report.sets[kTrainRows];

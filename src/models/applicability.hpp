@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/model.hpp"
-#include "models/report.hpp"
+#include "models/soft_sensor.hpp"
+#include "skerry/fit_report.hpp"
 
 namespace skerry {
 
@@ -27,7 +27,7 @@ class ApplicabilityDomain {
 
   // `ordinary` has cases, as (feature, case), that the search could choose. They say how sure a
   // prediction can be expected to be. The model must outlive this.
-  ApplicabilityDomain(const Model& model, const FitReport& report, const Matrix& ordinary,
+  ApplicabilityDomain(const SoftSensor& model, const FitReport& report, const Matrix& ordinary,
                       Wanted wanted);
 
   struct Verdict {
@@ -45,7 +45,7 @@ class ApplicabilityDomain {
   void learn_usual_sureness(const Matrix& ordinary);
   void fit_without_outliers(const PredictedRows& train, const std::vector<bool>& outlying);
 
-  const Model& model_;
+  const SoftSensor& model_;
   Wanted wanted_;
   SupportGauge gauge_;
   double least_ = kInfinity;  // of the measured values that are no outliers

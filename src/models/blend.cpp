@@ -12,11 +12,12 @@ namespace {
 constexpr double kLeastWeight = 0.02;  // below this a candidate is not worth storing
 
 // The sums of products of the candidates' errors.
-Matrix error_products(const Opinions& opinions, std::span<const double> y,
+Matrix error_products(const CandidatePredictions& by_candidate, std::span<const double> y,
                       std::span<const Index> cases) {
-  Matrix errors(std::ssize(opinions), std::ssize(cases));
+  Matrix errors(std::ssize(by_candidate), std::ssize(cases));
   for (Index c = 0; c < errors.rows(); ++c) {
-    for (Index s = 0; s < errors.columns(); ++s) errors(c, s) = opinions[c][cases[s]] - y[cases[s]];
+    for (Index s = 0; s < errors.columns(); ++s)
+      errors(c, s) = by_candidate[c][cases[s]] - y[cases[s]];
   }
   Matrix products(errors.rows(), errors.rows());
   dense::add_row_products(products, errors, errors);
@@ -41,10 +42,10 @@ void descend_on_simplex(const Matrix& g, std::vector<double>& w) {
 
 }  // namespace
 
-std::vector<double> weigh(const Opinions& opinions, std::span<const double> y,
+std::vector<double> weigh(const CandidatePredictions& by_candidate, std::span<const double> y,
                           std::span<const Index> cases, Mixing mixing, bool serial) {
-  const Index count = std::ssize(opinions);
-  Matrix products = error_products(opinions, y, cases);
+  const Index count = std::ssize(by_candidate);
+  Matrix products = error_products(by_candidate, y, cases);
   Index best = 0;
   for (Index c = 1; c < count; ++c) {
     if (products(c, c) < products(best, best)) best = c;
@@ -65,17 +66,18 @@ std::vector<double> weigh(const Opinions& opinions, std::span<const double> y,
   return weights;
 }
 
-Blend blend(const Opinions& opinions, std::span<const double> weights) {
-  const std::size_t count = opinions[std::ranges::max_element(weights) - weights.begin()].size();
+Blend blend(const CandidatePredictions& by_candidate, std::span<const double> weights) {
+  const std::size_t count =
+      by_candidate[std::ranges::max_element(weights) - weights.begin()].size();
   Blend result{std::vector(count, 0.0), std::vector(count, 0.0)};
   for (std::size_t s = 0; s < count; ++s) {
     double value = 0.0;
     double variance = 0.0;
     for (std::size_t c = 0; c < weights.size(); ++c) {
-      if (weights[c] > 0.0) value = std::fma(weights[c], opinions[c][s], value);
+      if (weights[c] > 0.0) value = std::fma(weights[c], by_candidate[c][s], value);
     }
     for (std::size_t c = 0; c < weights.size(); ++c) {
-      if (weights[c] > 0.0) variance += weights[c] * std::pow(opinions[c][s] - value, 2);
+      if (weights[c] > 0.0) variance += weights[c] * std::pow(by_candidate[c][s] - value, 2);
     }
     result.values[s] = value;
     result.spreads[s] = std::sqrt(variance);

@@ -8,13 +8,13 @@
 namespace skerry {
 
 // Each candidate's predictions for the same cases.
-using Opinions = std::vector<std::vector<double>>;
+using CandidatePredictions = std::vector<std::vector<double>>;
 
 enum class Mixing { kChoose, kAverage };
 
 // Weights that sum to 1 and serve the listed cases best; equal ones if there are no cases.
 // An average is drawn towards equal weights, and more so for `serial` cases, which say less.
-std::vector<double> weigh(const Opinions& opinions, std::span<const double> y,
+std::vector<double> weigh(const CandidatePredictions& by_candidate, std::span<const double> y,
                           std::span<const Index> cases, Mixing mixing, bool serial);
 
 struct Blend {
@@ -23,6 +23,6 @@ struct Blend {
 };
 
 // Candidates of weight 0 are passed over, and need no opinions.
-Blend blend(const Opinions& opinions, std::span<const double> weights);
+Blend blend(const CandidatePredictions& by_candidate, std::span<const double> weights);
 
 }  // namespace skerry

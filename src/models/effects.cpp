@@ -38,7 +38,7 @@ std::vector<Source> sources_of(const FeatureMap& map) {
 
 class Shuffler {
  public:
-  Shuffler(const Model& model, const Matrix& x)
+  Shuffler(const SoftSensor& model, const Matrix& x)
       : model_(model),
         x_(x),
         donors_(x.pick_columns(random_order(x.columns(), 0))),
@@ -79,7 +79,7 @@ class Shuffler {
   }
 
  private:
-  const Model& model_;
+  const SoftSensor& model_;
   const Matrix& x_;
   Matrix donors_;
   std::vector<double> usual_;
@@ -118,7 +118,7 @@ double value_at(const Feature& feature, double place) {
   return feature.kind == kSeason ? feature.at_time(place * kSecondsInDay) : place;
 }
 
-std::vector<Importance> importance_of_sources(const Model& model, const Matrix& x) {
+std::vector<Importance> importance_of_sources(const SoftSensor& model, const Matrix& x) {
   const std::vector<Source> sources = sources_of(model.map);
   const Index count = std::ssize(sources);
   const Shuffler shuffler(model, x);
@@ -155,7 +155,7 @@ std::vector<double> importance_of_features(const FeatureMap& map,
   return shares;
 }
 
-std::vector<EffectPoint> main_effects(const Model& model, const Matrix& x,
+std::vector<EffectPoint> main_effects(const SoftSensor& model, const Matrix& x,
                                       const std::vector<Importance>& sources) {
   const FeatureMap& map = model.map;
   const std::vector<Source> all = sources_of(map);

@@ -47,7 +47,7 @@ bool has_own_column(const TableHeader& header, const FeatureMap& map) {
           std::ranges::none_of(map.inputs, is_alike));
 }
 
-Answer answer_of(Estimate estimate, double floor, Answer flags) {
+Prediction answer_of(Estimate estimate, double floor, Prediction flags) {
   flags.value = std::max(estimate.value, floor);
   flags.lower = std::max(flags.value - estimate.margin, floor);
   flags.upper = flags.value + estimate.margin;
@@ -69,10 +69,11 @@ struct Predictor::Batch {
   std::vector<double> features;  // row after row
 };
 
-Predictor::Predictor(const Model& model, PredictOptions options)
+Predictor::Predictor(const SoftSensor& model, PredictOptions options)
     : model_(&model),
-      options_(options),
-      encoder_(model.map, options.continues ? model.map.history : History()),
+      options_(std::move(options)),
+      dates_(date_order_named(options_.dates)),
+      encoder_(model.map, options_.continues ? model.map.history : History()),
       repeats_(model.map, {}),
       adapter_(model.adaptation),
       monitor_(model.adaptation.skips_repeats),
@@ -126,28 +127,28 @@ std::vector<double> Predictor::times_of(const Table& table, bool whole) {
   if (!map.uses_calendar() && !needs_time_order(table.header)) {
     return std::vector(table.rows(), kNaN);
   }
-  Times times = read_times(table, map.time, options_.dates, encoder_.time());
+  Times times = read_times(table, map.time, dates_, encoder_.time());
   // Of rows that are yet to come, nobody can say that the swap will not matter.
   const bool more_rows = !whole || !std::isnan(seen_until_);
   const bool matters = map.uses(kWeekday) || map.uses(kSeason) ||
                        (is_sequential() && (more_rows || times.swap_matters(map.depth() > 0)));
   if (!times.swapped.empty() && matters) refuse_open_dates(table, map.time, times);
-  if (!whole && times.order != DateOrder::kOpen) options_.dates = times.order;
+  if (!whole && times.order != DateOrder::kOpen) dates_ = times.order;
   return std::move(times.values);
 }
 
-std::vector<Answer> Predictor::predict(const Table& table) {
+std::vector<Prediction> Predictor::predict(const Table& table) {
   const std::vector<double> times = times_of(table, true);
   return answer(table, times, time_order(times));
 }
 
-std::vector<Answer> Predictor::predict_as_they_come(const Table& table) {
+std::vector<Prediction> Predictor::predict_as_they_come(const Table& table) {
   return answer(table, times_of(table, false), indices(table.rows()));
 }
 
-std::vector<Answer> Predictor::answer(const Table& table, std::span<const double> times,
-                                      std::span<const Index> order) {
-  std::vector<Answer> answers(table.rows());
+std::vector<Prediction> Predictor::answer(const Table& table, std::span<const double> times,
+                                          std::span<const Index> order) {
+  std::vector<Prediction> answers(table.rows());
   Batch batch;
   for (const Index r : order) {
     take_row(table, r, times[r], batch, answers[r]);
@@ -157,7 +158,8 @@ std::vector<Answer> Predictor::answer(const Table& table, std::span<const double
   return answers;
 }
 
-void Predictor::take_row(const Table& table, Index row, double time, Batch& batch, Answer& answer) {
+void Predictor::take_row(const Table& table, Index row, double time, Batch& batch,
+                         Prediction& answer) {
   const FeatureMap& map = model_->map;
   const bool seen = time <= seen_until_;
   const bool follows_training = options_.continues && encoder_.place() == 0;
@@ -176,7 +178,7 @@ void Predictor::take_row(const Table& table, Index row, double time, Batch& batc
   batch.rows.push_back({row, encoder.place(), encoder.target(), late});
 }
 
-void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
+void Predictor::finish(Batch& batch, std::vector<Prediction>& answers) {
   const Index width = model_->features();
   const Index count = std::ssize(batch.rows);
   if (count == 0) return;
@@ -191,7 +193,7 @@ void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
       if (answers[row].missing > 0) model_->imputer.fill(features);
       estimate = adapter_.predict(features, estimate, place);
     }
-    const Answer& answer = answers[row] = answer_of(estimate, floor_, answers[row]);
+    const Prediction& answer = answers[row] = answer_of(estimate, floor_, answers[row]);
     if (std::isnan(measured)) continue;
     monitor_.add(measured, answer.value, answer.lower <= measured && measured <= answer.upper);
     if (!adapts) continue;
@@ -203,7 +205,7 @@ void Predictor::finish(Batch& batch, std::vector<Answer>& answers) {
 }
 
 // Each forecast becomes the next one's latest value. The errors add up as in a random walk.
-std::vector<Answer> Predictor::forecast(Index horizon) {
+std::vector<Prediction> Predictor::forecast(Index horizon) {
   const FeatureMap& map = model_->map;
   if (!map.inputs.empty()) {
     refuse(
@@ -214,7 +216,7 @@ std::vector<Answer> Predictor::forecast(Index horizon) {
   }
   Encoder future = encoder_;
   std::vector<double> features(map.size());
-  std::vector<Answer> answers;
+  std::vector<Prediction> answers;
   double squared_margin = 0.0;
   for (Index step = 0; step < horizon; ++step) {
     future.push_unknown();

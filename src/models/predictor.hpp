@@ -6,40 +6,26 @@
 #include "data/encoder.hpp"
 #include "models/adapter.hpp"
 #include "models/drift.hpp"
-#include "models/model.hpp"
+#include "models/soft_sensor.hpp"
+#include "skerry/prediction.hpp"
 
 namespace skerry {
-
-struct PredictOptions {
-  bool continues = false;  // the rows follow on from the training table
-  bool adapt = false;      // each row learns from the measurements of earlier ones
-  DateOrder dates = DateOrder::kOpen;
-};
-
-// What is said of one row. The numbers are NaN if it cannot be predicted.
-struct Answer {
-  double value = kNaN;
-  double lower = kNaN;  // of the 90% interval
-  double upper = kNaN;
-  bool outside = false;  // an input lies outside its training range, or is a new word
-  Index missing = 0;     // how many inputs had to be estimated
-};
 
 // Applies a model to tables, each of which follows on from the one before. A table may be one row.
 //
 //   Predictor predictor(model, {.adapt = true});
-//   const std::vector<Answer> answers = predictor.predict(table);
+//   const std::vector<Prediction> answers = predictor.predict(table);
 class Predictor {
  public:
   // The model must outlive it.
-  explicit Predictor(const Model& model, PredictOptions options = {});
+  explicit Predictor(const SoftSensor& model, PredictOptions options = {});
 
   // Takes the rows in the order of their times. The answers are in the table's order.
-  std::vector<Answer> predict(const Table& table);
+  std::vector<Prediction> predict(const Table& table);
   // Takes the rows as they come. One that goes back in time has no lags, and is not adapted.
-  std::vector<Answer> predict_as_they_come(const Table& table);
+  std::vector<Prediction> predict_as_they_come(const Table& table);
   // The steps after the last row, for a model of a series alone.
-  std::vector<Answer> forecast(Index horizon);
+  std::vector<Prediction> forecast(Index horizon);
 
   // The names of the columns that a table must have.
   std::vector<std::string> needed_columns() const;
@@ -68,13 +54,14 @@ class Predictor {
 
   bool needs_target() const { return options_.adapt || model_->map.lags > 0; }
   std::vector<double> times_of(const Table& table, bool whole);
-  std::vector<Answer> answer(const Table& table, std::span<const double> times,
-                             std::span<const Index> order);
-  void take_row(const Table& table, Index row, double time, Batch& batch, Answer& answer);
-  void finish(Batch& batch, std::vector<Answer>& answers);
+  std::vector<Prediction> answer(const Table& table, std::span<const double> times,
+                                 std::span<const Index> order);
+  void take_row(const Table& table, Index row, double time, Batch& batch, Prediction& answer);
+  void finish(Batch& batch, std::vector<Prediction>& answers);
 
-  const Model* model_;
+  const SoftSensor* model_;
   PredictOptions options_;
+  DateOrder dates_;
   Encoder encoder_;
   Encoder repeats_;                 // for the rows that a restored state has seen already
   std::vector<std::string> names_;  // of the columns that the encoders were last shown

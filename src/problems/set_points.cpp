@@ -112,7 +112,7 @@ Matrix Sensor::features_of(PointsView points) const {
 std::vector<Reading> SetPoints::readings_at(std::span<const double> point) const {
   std::vector<Reading> readings;
   for (Index k = 0; k < std::ssize(sensors); ++k) {
-    const Model& model = sensors[k].model;
+    const SoftSensor& model = sensors[k].model;
     const Matrix x = sensors[k].features_of(*Point(point));
     const Predictions plain = model.predict(x);
     const auto [guarded, doubts] = domain_of(*this, k).judge(x);

@@ -14,7 +14,7 @@ struct Sensor {
     std::map<double, double> places;  // for words: each choice's place among the model's
   };
 
-  Model model;
+  SoftSensor model;
   FitReport report;
   std::vector<Source> sources;  // of each feature
 

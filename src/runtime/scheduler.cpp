@@ -1,6 +1,7 @@
 #include "runtime/scheduler.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace skerry {
 namespace {
@@ -9,11 +10,20 @@ namespace {
 // An asynchronous search gets less, since its answers grow stale meanwhile.
 constexpr double kLockstepTask = 0.01;
 constexpr double kAsynchronousTask = 0.002;
+constexpr double kForgetting = 0.8;
 
 }  // namespace
 
 Index Scheduler::SharedRun::points_within(double seconds) const {
   return static_cast<Index>(std::clamp(seconds / seconds_a_point, 1.0, 1e6));
+}
+
+// Cautiously, as two slow points on one worker cost far more than a message. A failure may come at
+// once, and says nothing of the others.
+void Scheduler::SharedRun::note_time(const Task& result) {
+  if (std::isnan(result.outputs[0])) return;
+  const auto points = static_cast<double>(std::ssize(result.outputs) / result.width);
+  seconds_a_point = std::max({result.seconds / points, kForgetting * seconds_a_point, 1e-9});
 }
 
 Scheduler::Scheduler(CheckpointStore& store, Runs runs, Placement placement, Send send)
@@ -91,8 +101,7 @@ void Scheduler::take_result(Index worker, const Task& result) {
   Order& order = *parts_[worker].order;
   order.lookup.answer(parts_[worker].first, result.outputs);
   order.batch.seconds += result.seconds;
-  order.run.seconds_a_point = std::max(result.seconds, 1e-9) /
-                              static_cast<double>(std::ssize(result.outputs) / result.width);
+  order.run.note_time(result);
   --order.run.tasks;
 }
 

@@ -36,8 +36,9 @@ class Scheduler {
     Index leader = -1;  // of the group that has it in lockstep
     Index orders = 0;
     Index tasks = 0;  // under way
-    double seconds_a_point = kInfinity;
+    double seconds_a_point = 1.0;
 
+    void note_time(const Task& result);
     Index points_within(double seconds) const;
   };
 

@@ -102,10 +102,13 @@ void Journal::import(ResultsReader& results) {
 }
 
 void Journal::add(std::string_view entries) {
+  Index last_logged = -1;
   for (std::string_view rest = entries; !rest.empty();) {
     const std::size_t before = entries.size() - rest.size();
     const Entry entry = pop_entry(rest);
-    if (entry.kind != Kind::kFinished || !open_.contains(entry.run)) continue;
+    if (entry.kind == Kind::kEvaluations) last_logged = entry.run;
+    if (entry.kind != Kind::kFinished) continue;
+    if (!open_.contains(entry.run) && (entry.run != last_logged || finished(entry.run))) continue;
     append(entries.substr(0, before));
     auto record = from_bytes<RunRecord>(entry.payload);
     open_.at(entry.run).complete(record);

@@ -215,9 +215,9 @@ void visit_report(File& file, AnyReport& report) {
   file("/left_out", report.left_out);
   file("/notes", report.notes);
 
-  file.column("/errors/name", report.contenders, &Contender::name);
-  file.column("/errors/role", report.contenders, &Contender::role);
-  file.column("/errors/weight", report.contenders, &Contender::weight);
+  file.column("/errors/name", report.compared, &ModelErrors::name);
+  file.column("/errors/role", report.compared, &ModelErrors::role);
+  file.column("/errors/weight", report.compared, &ModelErrors::weight);
   for (std::size_t set = 0; set < report.sets.size(); ++set) {
     const std::string group = fmt::format("/{}", kRowSetNames[set]);
     visit_rows(file, group + "_adapted", report.adapted[set]);
@@ -225,9 +225,7 @@ void visit_report(File& file, AnyReport& report) {
     for (const NamedMeasure& measure : kMeasures) {
       file.column(
           fmt::format("/errors{}/{}", group, measure.name),
-          report.contenders, [&](auto& contender) -> auto& {
-            return contender.errors[set].*measure.value;
-          });
+          report.compared, [&](auto& tried) -> auto& { return tried.errors[set].*measure.value; });
     }
   }
 
@@ -246,7 +244,7 @@ void visit_report(File& file, AnyReport& report) {
 }
 
 // Version 1 had only inputs of numbers, each with all its lags, and knew a switch by its range.
-void migrate_from_version_1(Model& model) {
+void migrate_from_version_1(SoftSensor& model) {
   FeatureMap& map = model.map;
   const Index inputs = std::ssize(map.inputs);
   if (map.lags < 0 || map.lags > kMostFeatures || inputs > kMostFeatures) {
@@ -266,11 +264,12 @@ void migrate_from_version_1(Model& model) {
 }
 
 // HDF5 guards the file's structure, but a damaged weight would only give wrong predictions.
-Index checksum(const Model& model) { return static_cast<Index>(model.checksum()); }
+Index checksum(const SoftSensor& model) { return static_cast<Index>(model.checksum()); }
 
 }  // namespace
 
-void write_model(const Path& path, const Model& model, const FitReport& report, bool may_replace) {
+void write_model(const Path& path, const SoftSensor& model, const FitReport& report,
+                 bool may_replace) {
   Hdf5Writer file(path, kFormat, kVersion, Hdf5Writer::Style::kWhole);
   Saver saver(file);
   visit_model(saver, model);
@@ -283,9 +282,9 @@ void write_model(const Path& path, const Model& model, const FitReport& report, 
 
 bool is_model_file(const Path& path) { return Hdf5Reader(path).format() == kFormat; }
 
-Model read_model(const Path& path) {
+SoftSensor read_model(const Path& path) {
   Loader loader(path);
-  Model model;
+  SoftSensor model;
   visit_model(loader, model);
   FeatureMap& map = model.map;
   if (map.table_order.empty()) map.table_order = indices(std::ssize(map.inputs));
@@ -310,7 +309,7 @@ FitReport read_fit_report(const Path& path) {
   Loader loader(path);
   FitReport report;
   visit_report(loader, report);
-  if (report.contenders.empty()) loader.damaged("/errors is empty");
+  if (report.compared.empty()) loader.damaged("/errors is empty");
   const auto is_uneven = [](const PredictedRows& set) {
     return std::ranges::any_of(
         std::array{&set.measured, &set.predicted, &set.lower, &set.upper},
@@ -323,14 +322,14 @@ FitReport read_fit_report(const Path& path) {
   return report;
 }
 
-void write_state(const Path& path, const Model& model, std::string_view state) {
+void write_state(const Path& path, const SoftSensor& model, std::string_view state) {
   Hdf5Writer file(path, kStateFormat, kStateVersion, Hdf5Writer::Style::kWhole);
   file.attribute("/", "model_checksum", checksum(model));
   file.append("/state", std::vector<std::uint8_t>(state.begin(), state.end()));
   file.commit(true);
 }
 
-Bytes read_state(const Path& path, const Model& model) {
+Bytes read_state(const Path& path, const SoftSensor& model) {
   const Hdf5Reader file(path);
   file.expect(kStateFormat, kStateVersion);
   if (file.attribute<Index>("/", "model_checksum") != checksum(model)) {

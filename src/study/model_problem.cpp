@@ -34,7 +34,7 @@ std::vector<std::string> words_behind(const FeatureMap& map, const Feature& feat
 }
 
 // The calendar usually stands where the training table ended.
-Input input_behind(const Model& model, Index j, const std::vector<double>& usual) {
+Input input_behind(const SoftSensor& model, Index j, const std::vector<double>& usual) {
   const FeatureMap& map = model.map;
   const Feature& feature = map.features[j];
   const std::vector<std::string> words = words_behind(map, feature);
@@ -101,8 +101,7 @@ class Plant {
           "{} predicts {} no better than its mean does (validation R2 {:.2f} on {} rows), so it "
           "cannot tell good settings from bad; fit it with more rows, or with the inputs that "
           "matter",
-          paths_[k], sensor.model.map.target,
-          sensor.report.contenders[0].errors[kValidationRows].r2,
+          paths_[k], sensor.model.map.target, sensor.report.compared[0].errors[kValidationRows].r2,
           sensor.report.sets[kValidationRows].rows.size());
     }
   }

@@ -3,10 +3,12 @@
 PARTS, at the end, names them; the default is all.
 """
 
+import concurrent.futures
 import os
 import pathlib
 import random
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -27,21 +29,87 @@ def wall_time(skerry, flags, **options):
 
 
 def busy(skerry):
-    """The share of the ranks' time inside the objective, by the objective's own clock."""
-    problem = sleepy.build(skerry.folder)
+    """The share of the ranks' time inside a worker that sleeps, by the worker's own clock. It is
+    taken until the last point is handed out, and over the whole run."""
+    worker = sleepy.build_program(skerry.folder)
     log = skerry.folder / "log"
-    paces = {"even": "20 100", "heavy-tailed": "20 2000 1.5"}
-    for algorithm, ranks, pace, islands, population in [
-            ("de", 32, "even", 4, 64), ("de", 64, "even", 4, 64), ("auto", 32, "even", 4, 64),
-            ("etlbo", 32, "even", 4, 64), ("de", 32, "heavy-tailed", 4, 64),
-            ("de", 64, "heavy-tailed", 4, 64), ("de", 32, "heavy-tailed", 4, 256)]:
-        log.unlink(missing_ok=True)
-        skerry(f"run {problem} --plugin-argument '{paces[pace]}' --algorithm {algorithm} "
-               f"--islands {islands} --population {population} --evaluations 7936", ranks=ranks,
-               env={"SLEEPY_LOG": "log"})
-        _, starts, ends = zip(*sleepy.read_log(log))
-        share = (sum(ends) - sum(starts)) / (ranks * (max(ends) - min(starts)))
-        print(f"{algorithm}, {ranks} ranks, {islands} x {population}, {pace}: {share:.1%} busy")
+    paces = {"even": "20 100", "log-normal": "30 1e9 -1.1", "Pareto": "20 2000 1.5"}
+    lockstep = "--algorithm de --islands 4 --population 64"
+    for flags, pace in [("", "even"), ("", "log-normal"), ("", "Pareto"),
+                        (lockstep, "even"), (lockstep, "Pareto")]:
+        for ranks in (32, 64):
+            log.unlink(missing_ok=True)
+            skerry(f"run {worker('worker', paces[pace])} {flags} --evaluations {256 * ranks}",
+                   ranks=ranks, env={"SLEEPY_LOG": str(log)}, timeout=600)
+            _, starts, ends = zip(*sleepy.read_log(log))
+            shares = [(sum(min(end, last) for end in ends) - sum(starts))
+                      / (ranks * (last - min(starts))) for last in (max(starts), max(ends))]
+            print(f"{flags or 'defaults'}, {ranks} ranks, {pace}: {shares[0]:.1%} busy, "
+                  f"{shares[1]:.1%} with the wait for the last answers", flush=True)
+
+
+def dispatch(skerry):
+    """Points a second through rank 0, for a worker that answers at once."""
+    worker = sleepy.build_program(skerry.folder)
+    for ranks in (2, 8):
+        (run,) = skerry.runs(f"{worker('worker', '0 0')} --evaluations 200000", ranks=ranks)
+        print(f"{ranks} ranks: {run['calls'] / run['seconds']:,.0f} points a second")
+
+
+def stops(skerry):
+    """A stop signal for every process of a job, in random order within a second."""
+    worker = sleepy.build_program(skerry.folder)
+    flags = "--evaluations 180 --seed 1 --parallel 3 --checkpoint-interval 0.3"
+
+    def trial(number):
+        draw = random.Random(number)
+        kind, reaction = ["command", "worker"][number % 2], ["die", "fail", "answer"][number % 3]
+        own = program.Skerry(skerry.folder / str(number))
+        own.folder.mkdir()
+        command = f"run {worker(kind, '40 60', reaction)} {flags} --output r.h5 --resume"
+        if number >= 6:
+            job = own.start(command, ranks=3 if number % 5 == 0 else None)
+            time.sleep(draw.uniform(0, 3))
+            stop = draw.choice([signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1,
+                                signal.SIGUSR2, signal.SIGXCPU])
+            processes = [job.pid, *program.descendants(job.pid)]
+            draw.shuffle(processes)
+            for pid in processes:
+                program.send_signal(pid, stop)
+                time.sleep(draw.uniform(0, 0.9 / len(processes)))
+            job.communicate(timeout=60)
+        own(command)
+        return bool(program.differences(own.folder / "r.h5", skerry.folder / f"{number % 6}/r.h5"))
+
+    with concurrent.futures.ThreadPoolExecutor(12) as pool:
+        list(pool.map(trial, range(6)))
+        changed = [n for n, differs in enumerate(pool.map(trial, range(6, 306)), 6) if differs]
+    print(f"300 stops: {len(changed)} changed results {changed or ''}")
+
+
+def asynchronous_kills(skerry):
+    """SIGKILL for every process of an asynchronous run, at random moments."""
+    flags = (f"run {sleepy.build_program(skerry.folder)('worker', '10 200 -1.1')} --parallel 4 "
+             "--evaluations 1500 --output r.h5 --resume --checkpoint-interval 0.2")
+
+    def trial(number):
+        draw = random.Random(number)
+        own = program.Skerry(skerry.folder / str(number))
+        own.folder.mkdir()
+        log = {"SLEEPY_LOG": str(own.folder / "log")}
+        moments = []
+        for _ in range(10):
+            job = own.start(flags, ranks=draw.choice([None, 4]), env=log)
+            sleepy.await_evaluations(own.folder, draw.randint(1, 120))
+            time.sleep(draw.uniform(0, 0.02))
+            moments.append(time.monotonic())
+            program.kill_session(job)
+        own(flags, env=log)
+        return sleepy.audit(own.folder / "log", own.folder / "r.h5", moments)
+
+    with concurrent.futures.ThreadPoolExecutor(3) as pool:
+        lost, repeated = map(sum, zip(*pool.map(trial, range(10))))
+    print(f"100 kills: {lost} evaluations lost, {repeated} run again")
 
 
 def cheap(skerry):
@@ -189,8 +257,9 @@ def start(skerry):
         print(f"{name}: {statistics.median(times) * 1e3:.1f} ms")
 
 
-PARTS = {part.__name__: part for part in (busy, cheap, exchanges, files, studies, checkpoints,
-                                          kills, traffic, start)}
+PARTS = {part.__name__: part for part in (busy, dispatch, cheap, exchanges, files, studies,
+                                          checkpoints, kills, asynchronous_kills, stops, traffic,
+                                          start)}
 
 
 if __name__ == "__main__":

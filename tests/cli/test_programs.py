@@ -49,7 +49,7 @@ def test_retry_gives_the_search_of_a_sound_program(skerry, kind):
     every_run(skerry, script(skerry, kind, ":") + search + "sound.h5")
     every_run(skerry, script(skerry, kind, every_other_call_fails) + search + "flaky.h5")
     assert differences(skerry.folder / "sound.h5", skerry.folder / "flaky.h5") == [
-        "evaluations/attempts"]
+        "evaluations/attempts", "runs/calls", "sources"]
     assert {row["attempts"] for row in evaluations(skerry.folder / "flaky.h5")} == {2}
 
 

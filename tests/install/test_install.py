@@ -46,6 +46,13 @@ def test_a_program_minimises_a_lambda_on_its_own_communicator(outside_programs):
                      "rank 2: x = 1.0000 1.0000"]
 
 
+def test_a_program_stops_a_study_goes_on_and_fits(outside_programs, tmp_path):
+    lines = run("mpirun", "-np", 3, outside_programs / "study_and_fit", cwd=tmp_path).splitlines()
+    assert lines == ["the study was stopped", "resumed: 40 runs", "y(0.5) = 0.25"]
+    assert "40" in run("skerry", "show", "study.h5", cwd=tmp_path)
+    assert "y" in run("skerry", "show", "square.h5", cwd=tmp_path)
+
+
 def test_a_program_adds_its_own_algorithm(outside_programs):
     assert run(outside_programs / "own_algorithm").splitlines() == [
         "hopper: x = 1.0000 -2.0000", "hopper+de: x = 1.0000 -2.0000"]
@@ -54,7 +61,7 @@ def test_a_program_adds_its_own_algorithm(outside_programs):
 def test_an_exception_on_one_rank_reaches_them_all():
     lines = sorted(run("mpirun", "-np", 3, BUILD / "bin/throwing_objective").splitlines())
     assert lines[1] == "1: the model broke"
-    assert lines[::2] == [f"{n}: the objective threw an exception on another rank" for n in (0, 2)]
+    assert lines[::2] == [f"{n}: on another rank: the model broke" for n in (0, 2)]
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the check is for x86")

@@ -159,11 +159,17 @@ def test_a_signal_keeps_the_quick_evaluations_of_a_long_epoch(skerry, slow_probl
     assert run["evaluations"] >= 760
 
 
-def test_a_plugin_that_ends_the_process_is_a_failure(skerry):
-    c_library(skerry, "#include <stdlib.h>\nint skerry_evaluate() { exit(0); }")
-    result = skerry("run --problem plugin:library.so --lower 0,0 --upper 1", ranks=2, status=1)
-    (message,) = messages(result.stderr)
-    assert "the objective ended the process" in message
+@pytest.mark.parametrize("code, told", [
+    ("exit(0)", "ended the process"), ("_exit(0)", "ended the process"),
+    ("*(volatile int*)0 = 1", "crashed"), ("abort()", "aborted")])
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_plugin_that_ends_the_process_is_a_failure(skerry, code, told, ranks):
+    c_library(skerry, "#include <stdlib.h>\n#include <unistd.h>\n"
+                      f"int skerry_evaluate() {{ {code}; return 0; }}")
+    result = skerry("run --problem plugin:library.so --lower 0,0 --upper 1", ranks=ranks,
+                    status=None)
+    assert result.returncode != 0 and result.stdout == ""
+    assert f"the objective {told}" in messages(result.stderr)[0]
 
 
 def test_a_stopped_fit_says_so_and_is_no_run(skerry):

@@ -29,7 +29,8 @@ def test_spare_ranks_take_part_and_change_nothing(skerry, slow_problem, study, r
 
 
 def test_a_budget_spread_thinly_over_the_ranks_is_pointed_out(skerry):
-    flags = "run --problem worker:cat --dimension 1 --lower 0 --upper 1 --evaluations 200"
+    flags = "run --problem worker:cat --dimension 1 --lower 0 --upper 1 --algorithm de "
+    flags += "--evaluations 200"
     assert "--islands 1 --population 4" in messages(skerry(flags, ranks=4).stderr)[0]
     assert messages(skerry(f"{flags} --islands 1 --population 4", ranks=4).stderr) == []
 

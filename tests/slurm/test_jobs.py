@@ -173,3 +173,11 @@ def test_bad_input_under_srun_gets_one_message(cluster):
 def test_one_task_needs_no_mpi_plugin(cluster):
     result = cluster("srun", "-n1", PROGRAM, "run", "--problem", "sphere", "--algorithm", "de")
     assert "spent its budget" in result.stdout
+
+
+@pytest.mark.parametrize("plugin", ["pmix", "none"])
+def test_one_task_of_a_step_may_call_skerry_by_itself(cluster, skerry, plugin):
+    script = ('[ "$SLURM_PROCID" = 0 ] || exit 0; skerry --version && skerry list >/dev/null && '
+              "SKERRY_ALONE=1 skerry run --problem sphere --evaluations 100")
+    shown = cluster("srun", f"--mpi={plugin}", "-n4", "sh", "-c", script, cwd=skerry.folder).stdout
+    assert shown.startswith("skerry ") and "best" in shown

@@ -1,5 +1,6 @@
 """Runs the skerry program as its users do, and reads what it writes."""
 
+import contextlib
 import functools
 import json
 import os
@@ -94,6 +95,20 @@ def kill_session(process):
     subprocess.run(["pkill", "-KILL", "--session", str(process.pid)], check=False)
     process.send_signal(signal.SIGKILL)
     process.communicate()
+
+
+def descendants(pid):
+    """The processes that this one has started, and theirs in turn."""
+    found = []
+    for listing in pathlib.Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            found += map(int, listing.read_text().split())
+    return found + [further for child in found for further in descendants(child)]
+
+
+def send_signal(pid, number):
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, number)
 
 
 @functools.cache

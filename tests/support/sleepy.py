@@ -1,7 +1,10 @@
-"""Builds the slow plugin of sleepy.c, and reads its log."""
+"""Builds the slow plugin and program of sleepy.c, and reads their log."""
 
+import collections
 import pathlib
 import subprocess
+
+import h5py
 
 from support.program import wait_until
 
@@ -12,6 +15,26 @@ def build(folder):
     source = pathlib.Path(__file__).with_suffix(".c")
     subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library, "-lm"], check=True)
     return f"--problem plugin:{library} --dimension 4 --lower -5 --upper 5"
+
+
+def build_program(folder):
+    """Returns a function that gives the flags of a "worker" or a "command" that uses it."""
+    path = pathlib.Path(folder, "sleepy")
+    source = pathlib.Path(__file__).with_suffix(".c")
+    subprocess.run(["cc", "-O2", source, "-o", path, "-lm"], check=True)
+    return lambda kind, pace, reaction="die": (
+        f"--problem \"{kind}:{path} '{pace}' {reaction}\" --dimension 4 --lower -5 --upper 5")
+
+
+def audit(log, results, kills):
+    """How many finished evaluations the results file lacks, and how many were run again. One that
+    ended within 0.1 s of a kill, by time.monotonic(), may have been on its way to the journal."""
+    with h5py.File(results) as file:
+        kept = collections.Counter(file["evaluations/value"][:])
+    lines = [line.split() for line in log.read_text().splitlines()]
+    paid = [(1 + float.fromhex(value), float(end)) for _, _, end, value in lines]
+    settled = [value for value, end in paid if all(abs(end - kill) > 0.1 for kill in kills)]
+    return len(set(settled) - set(kept)), (collections.Counter(settled) - kept).total()
 
 
 def read_log(path):

@@ -5,7 +5,7 @@ if(NOT TARGET skerry::skerry)
   find_package(skerry REQUIRED)
 endif()
 
-foreach(program minimize own_algorithm)
+foreach(program minimize own_algorithm study_and_fit)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE skerry::skerry)
 endforeach()

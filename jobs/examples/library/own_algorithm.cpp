@@ -36,10 +36,10 @@ int main() {
                               }}};
   const auto bowl = [](auto x) { return (x[0] - 1) * (x[0] - 1) + (x[1] + 2) * (x[1] + 2); };
 
-  skerry::Wishes wishes{skerry::Recipe::of(hopper, {{"reach", "0.7"}})};
+  skerry::RunOptions options{skerry::Recipe::of(hopper, {{"reach", "0.7"}})};
   for (int mixed = 0; mixed < 2; ++mixed) {
-    const skerry::RunRecord result = skerry::minimize(bowl, {-5, -5}, {5, 5}, wishes);
+    const skerry::RunRecord result = skerry::minimize(bowl, {-5, -5}, {5, 5}, options);
     std::printf("%s: x = %.4f %.4f\n", result.algorithm.c_str(), result.x[0], result.x[1]);
-    wishes.recipe.parts.push_back(skerry::Recipe::of("de").parts[0]);
+    options.recipe.parts.push_back(skerry::Recipe::of("de").parts[0]);
   }
 }

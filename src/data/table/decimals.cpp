@@ -68,8 +68,8 @@ double Decimals::read_unusual(Index column, std::string_view cell, Index line) {
   if (known.mark == 0) {
     const char mark = readings.ambiguous() ? likely_mark(column, cell) : readings.mark();
     if (mark == 0) {
-      refuse("{} could be {} or {}; say which with --decimal point or --decimal comma", place(),
-             readings.point, readings.comma);
+      refuse("{0} could be {1} or {2}; say which with {3} point or {3} comma", place(),
+             readings.point, readings.comma, option_name("decimal"));
     }
     learn(column, mark, cell, line);
   }

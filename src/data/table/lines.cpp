@@ -142,8 +142,8 @@ void LineSource::decode(bool at_end) {
   text_.resize(text_.size() - room);
   bytes_.erase(0, bytes_.size() - unread);
   if (invalid) {
-    refuse("{}:{}: the bytes are not {}; give the file's own encoding with --encoding", name_,
-           lines_ + 1 + std::ranges::count(text_, '\n'), encoding_);
+    refuse("{}:{}: the bytes are not {}; give the file's own encoding with {}", name_,
+           lines_ + 1 + std::ranges::count(text_, '\n'), encoding_, option_name("encoding"));
   }
 }
 
@@ -163,8 +163,9 @@ void LineSource::check_text(std::string_view line) const {
   if (is_utf8_text(line)) return;
   refuse(
       "{}:{}: the bytes are not UTF-8 text; save the file as \"CSV UTF-8\" or name its encoding, "
-      "as in --encoding {}",
-      name_, lines_, line.find('\0') == std::string_view::npos ? "windows-1252" : "utf-16");
+      "as in {} {}",
+      name_, lines_, option_name("encoding"),
+      line.find('\0') == std::string_view::npos ? "windows-1252" : "utf-16");
 }
 
 }  // namespace skerry::table

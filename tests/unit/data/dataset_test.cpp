@@ -23,7 +23,7 @@ std::string log_with(const std::string& names, const std::function<std::string(i
 }
 
 Dataset dataset_of(const std::string& bytes,
-                   const Question& question = {.target = "y", .inputs = {}, .ignored = {}}) {
+                   const DatasetOptions& question = {.target = "y", .inputs = {}, .ignored = {}}) {
   return make_dataset(table_of(bytes), {}, question);
 }
 

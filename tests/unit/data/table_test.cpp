@@ -218,7 +218,7 @@ TEST(Table, SaysWhatToDoWithOtherBytes) {
   expect_refusal(
       "\xFF\xFE"
       "a\0,\0b\0"s,
-      "--encoding utf-16");
+      "`encoding` utf-16");
   expect_refusal("PK\x03\x04rest", ".xlsx");
   expect_refusal("", "holds no table");
   expect_refusal("a,b\n", "no rows of data");

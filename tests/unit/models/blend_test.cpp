@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "models/model.hpp"
-#include "models/report.hpp"
+#include "models/soft_sensor.hpp"
+#include "skerry/fit_report.hpp"
 #include "support/samples.hpp"
 
 namespace skerry {
@@ -19,13 +19,14 @@ TEST(Errors, AreWorkedByHand) {
 
 TEST(Weights, CancelOppositeErrorsAndDropAUselessCandidate) {
   const std::vector y(1000, 0.0);
-  const Opinions opinions{std::vector(1000, 3.0), std::vector(1000, -1.0),
-                          std::vector(1000, 900.0)};
+  const CandidatePredictions by_candidate{std::vector(1000, 3.0), std::vector(1000, -1.0),
+                                          std::vector(1000, 900.0)};
   const std::vector<Index> cases = indices(1000);
-  const std::vector weights = weigh({opinions[0], opinions[1]}, y, cases, Mixing::kAverage, false);
+  const std::vector weights =
+      weigh({by_candidate[0], by_candidate[1]}, y, cases, Mixing::kAverage, false);
   EXPECT_NEAR(weights[0], 0.25, 1e-3);
-  EXPECT_EQ(weigh(opinions, y, cases, Mixing::kAverage, false)[2], 0.0);
-  EXPECT_EQ(weigh(opinions, y, cases, Mixing::kChoose, false), (std::vector{0.0, 1.0, 0.0}));
+  EXPECT_EQ(weigh(by_candidate, y, cases, Mixing::kAverage, false)[2], 0.0);
+  EXPECT_EQ(weigh(by_candidate, y, cases, Mixing::kChoose, false), (std::vector{0.0, 1.0, 0.0}));
 }
 
 TEST(Support, EndsWhereInputsStopMovingTogether) {

@@ -5,8 +5,8 @@
 #include "data/statistics.hpp"
 #include "models/kernel_system.hpp"
 #include "models/least_squares.hpp"
-#include "models/report.hpp"
 #include "numerics/lbfgs.hpp"
+#include "skerry/fit_report.hpp"
 #include "support/samples.hpp"
 
 namespace skerry::testing {

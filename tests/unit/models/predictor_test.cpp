@@ -73,8 +73,8 @@ TEST(Slopes, TheLassoDropsIdleInputsAndFluctuationsSeeThroughDrift) {
   EXPECT_NEAR(slopes(Slopes::kFluctuations)[1], 0.0, 0.1);
 }
 
-Model ridge_model(const Dataset& data) {
-  Model model;
+SoftSensor ridge_model(const Dataset& data) {
+  SoftSensor model;
   model.map = data.map;
   model.imputer = data.imputer;
   model.survey(data.train.x);
@@ -108,9 +108,9 @@ Table log_in_memory(Index first, Index rows, double drift) {
 }
 
 TEST(Predictor, GivesTheSameBitsWholeOrRowByRowThroughItsSavedState) {
-  const Model model = ridge_model(make_dataset(log_in_memory(0, 200, 0.0), {}, {"y"}));
+  const SoftSensor model = ridge_model(make_dataset(log_in_memory(0, 200, 0.0), {}, {"y"}));
   const Table later = log_in_memory(200, 300, 0.01);
-  const std::vector<Answer> whole = Predictor(model, {.adapt = true}).predict(later);
+  const std::vector<Prediction> whole = Predictor(model, {.adapt = true}).predict(later);
   EXPECT_NEAR(whole[298].value, later.columns[3].values[298], 0.3);
 
   Bytes state = Predictor(model, {.adapt = true}).state();
@@ -119,7 +119,7 @@ TEST(Predictor, GivesTheSameBitsWholeOrRowByRowThroughItsSavedState) {
     row.keep_rows(std::array{r});
     Predictor restarted(model, {.adapt = true});
     restarted.restore(state);
-    const Answer answer = restarted.predict_as_they_come(row)[0];
+    const Prediction answer = restarted.predict_as_they_come(row)[0];
     state = restarted.state();
     ASSERT_EQ(answer.value, whole[r].value) << r;
     ASSERT_EQ(answer.upper, whole[r].upper) << r;

@@ -29,7 +29,7 @@ class ModelFile : public ::testing::Test {
   // Uses the file as predict and run would. False if it is refused.
   bool try_file() const {
     try {
-      const Model model = read_model(path_);
+      const SoftSensor model = read_model(path_);
       const Matrix x(model.features(), 3);
       EXPECT_EQ(model.predict(x).values.size(), 3);
       EXPECT_EQ(SupportGauge(model.support).remoteness(x).size(), 3);
@@ -47,7 +47,7 @@ class ModelFile : public ::testing::Test {
 
   Path path_ = ::testing::TempDir() + fmt::format("skerry-model-{}.h5", getpid());
   Samples samples_ = curved_samples(20, 2, 0.1);
-  Model model_;
+  SoftSensor model_;
 };
 
 TEST_F(ModelFile, KeepsEveryBit) {
@@ -61,7 +61,7 @@ TEST_F(ModelFile, WrongShapesAndNumbersAreRefusedOrHarmless) {
   Random random(1);
   Index refused = 0;
   for (Index round = 0; round < rounds(); ++round) {
-    Model damaged = model_;
+    SoftSensor damaged = model_;
     auto& arrays = damaged.members[random.below(3)].terms[0].arrays;
     Matrix& array = arrays[random.below(std::ssize(arrays))].values;
     constexpr std::array kOdd{-1.0, 0.0, 0.5, 3.0, 1e9, 1e308, kNaN};

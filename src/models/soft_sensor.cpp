@@ -1,4 +1,4 @@
-#include "models/model.hpp"
+#include "models/soft_sensor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ void Predictions::widen(std::span<const Index> cases, std::span<const double> ga
   }
 }
 
-Predictions Model::predict(ConstTile x) const {
+Predictions SoftSensor::predict(ConstTile x) const {
   const std::vector<Index> cases = imputer ? cases_with_gaps(x) : std::vector<Index>();
   if (cases.empty()) return with_margins(x, blend_members(x));
   Matrix filled(x.rows, x.columns);
@@ -36,19 +36,19 @@ Predictions Model::predict(ConstTile x) const {
   return predictions;
 }
 
-Blend Model::blend_members(ConstTile x) const {
-  Opinions opinions;
+Blend SoftSensor::blend_members(ConstTile x) const {
+  CandidatePredictions by_candidate;
   std::vector<double> weights;
   for (const Member& member : members) {
-    opinions.push_back(skerry::predict(member.terms, x));
+    by_candidate.push_back(skerry::predict(member.terms, x));
     weights.push_back(member.weight);
   }
-  Blend blended = blend(opinions, weights);
+  Blend blended = blend(by_candidate, weights);
   for (double& value : blended.values) value += shift;
   return blended;
 }
 
-Predictions Model::with_margins(ConstTile x, Blend blended) const {
+Predictions SoftSensor::with_margins(ConstTile x, Blend blended) const {
   for (double& value : blended.values) value = std::max(value, floor);
   std::vector<double> margins = margin.at(x, blended);
   return {std::move(blended.values), std::move(margins), floor};
@@ -56,7 +56,7 @@ Predictions Model::with_margins(ConstTile x, Blend blended) const {
 
 // The model is tried one deviation to either side, in each direction in which the gaps may differ
 // from their estimates.
-std::vector<double> Model::gap_variances(const Matrix& x) const {
+std::vector<double> SoftSensor::gap_variances(const Matrix& x) const {
   const Index width = x.rows();
   std::vector<double> variances(x.columns());
   std::vector<double> centre(width);
@@ -84,7 +84,7 @@ std::vector<double> Model::gap_variances(const Matrix& x) const {
   return variances;
 }
 
-bool Model::within_range(std::span<const double> features) const {
+bool SoftSensor::within_range(std::span<const double> features) const {
   for (std::size_t j = 0; j < features.size(); ++j) {
     const bool outside = features[j] < least[j] || features[j] > greatest[j];
     if (outside && !map.features[j].is_calendar()) return false;
@@ -92,7 +92,7 @@ bool Model::within_range(std::span<const double> features) const {
   return true;
 }
 
-std::vector<double> Model::usual_features() const {
+std::vector<double> SoftSensor::usual_features() const {
   std::vector<double> values = median;
   std::vector<Index> commonest(map.inputs.size(), -1);  // the feature of each input's word
   for (Index j = 0; j < features(); ++j) {
@@ -111,7 +111,7 @@ std::vector<double> Model::usual_features() const {
   return values;
 }
 
-void Model::survey(const Matrix& x) {
+void SoftSensor::survey(const Matrix& x) {
   for (Index j = 0; j < x.rows(); ++j) {
     least.push_back(std::ranges::min(x.row(j)));
     median.push_back(quantile(x.row(j), 0.5));
@@ -120,7 +120,7 @@ void Model::survey(const Matrix& x) {
   support = Support::of(x);
 }
 
-void Model::prepare_to_adapt(const Matrix& x, std::span<const double> importance) {
+void SoftSensor::prepare_to_adapt(const Matrix& x, std::span<const double> importance) {
   const Predictions usual = predict(x);
   adaptation = {};
   adaptation.choose_features(scales_of(x, Scale::of_spread), importance);
@@ -132,7 +132,7 @@ void Model::prepare_to_adapt(const Matrix& x, std::span<const double> importance
   adaptation.spread = std::max(spread, adaptation.error);
 }
 
-std::uint64_t Model::checksum() const {
+std::uint64_t SoftSensor::checksum() const {
   std::uint64_t sum = 0;
   for (const Member& member : members) {
     sum = mix_numbers(sum, {&member.weight, 1});
@@ -143,7 +143,7 @@ std::uint64_t Model::checksum() const {
   return sum;
 }
 
-void Model::check() const {
+void SoftSensor::check() const {
   map.check();
   if (std::ssize(least) != features() || median.size() != least.size() ||
       greatest.size() != least.size()) {

@@ -37,7 +37,7 @@ struct Predictions {
 };
 
 // A soft sensor: all that predicting needs. It takes features; a Predictor takes a table's rows.
-struct Model {
+struct SoftSensor {
   std::string kind;  // as --model names it
   FeatureMap map;
 

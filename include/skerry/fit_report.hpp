@@ -47,7 +47,7 @@ struct PredictedRows {
 };
 
 // How the model, one of its candidates or a baseline did on each set of rows.
-struct Contender {
+struct ModelErrors {
   std::string name;
   std::string role;     // "model", "candidate" or "baseline"
   double weight = 0.0;  // in the model
@@ -87,7 +87,7 @@ struct FitReport {
   std::vector<std::string> notes;
 
   std::array<PredictedRows, 3> sets;   // by RowSet; the test rows may be none
-  std::vector<Contender> contenders;   // the model first
+  std::vector<ModelErrors> compared;   // the model first
   std::vector<Importance> importance;  // greatest first
   std::vector<EffectPoint> effects;
   std::vector<TuningRow> tuning;

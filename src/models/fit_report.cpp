@@ -1,4 +1,4 @@
-#include "models/report.hpp"
+#include "skerry/fit_report.hpp"
 
 #include <algorithm>
 #include <cmath>

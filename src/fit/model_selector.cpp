@@ -1,4 +1,4 @@
-#include "fit/trials.hpp"
+#include "fit/cross_validation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,19 +21,19 @@ bool rarely_repeats(std::span<const double> y) {
 }
 
 // A candidate or a baseline, as trained on all the rows.
-struct Entrant {
+struct Trained {
   std::string name;
   bool is_baseline;
   std::vector<Term> terms;
 };
 
-class Judge {
+class ModelSelector {
  public:
-  Judge(const Contest& contest, std::vector<Trial> trials)
-      : contest_(contest), data_(contest.data), trials_(std::move(trials)) {
+  ModelSelector(const CrossValidation& cv, std::vector<FoldResult> results)
+      : cv_(cv), data_(cv.data), results_(std::move(results)) {
     std::vector<Index> held_out;
-    for (Index k = 0; k < std::ssize(contest.folds); ++k) {
-      const std::vector<Index>& cases = contest.folds[k].held_out;
+    for (Index k = 0; k < std::ssize(cv.folds); ++k) {
+      const std::vector<Index>& cases = cv.folds[k].held_out;
       held_out.insert(held_out.end(), cases.begin(), cases.end());
       fold_of_.resize(held_out.size(), k);
     }
@@ -43,27 +43,27 @@ class Judge {
     held_out_ = pick(held_out, order);
     validation_ = data_.train.pick(held_out_);
 
-    for (Index c = 0; c < std::ssize(contest.field.candidates); ++c) {
+    for (Index c = 0; c < std::ssize(cv.offered.candidates); ++c) {
       std::vector<double> by_fold;
-      for (Index k = 0; k + 1 < contest.turns(); ++k) {
-        std::ranges::copy(trial(c, k).predicted[kValidationRows], std::back_inserter(by_fold));
+      for (Index k = 0; k + 1 < cv.fits_each(); ++k) {
+        std::ranges::copy(result(c, k).predicted[kValidationRows], std::back_inserter(by_fold));
       }
-      opinions_[kValidationRows].push_back(pick(by_fold, order));
-      Trial& last = trial(c, contest.turns() - 1);
+      by_candidate_[kValidationRows].push_back(pick(by_fold, order));
+      FoldResult& last = result(c, cv.fits_each() - 1);
       for (const RowSet set : {kTrainRows, kTestRows}) {
-        opinions_[set].push_back(std::move(last.predicted[set]));
+        by_candidate_[set].push_back(std::move(last.predicted[set]));
       }
-      const std::string& name = contest.field.candidates[c].name;
-      entrants_.push_back({name, name == "untuned", std::move(last.terms)});
+      const std::string& name = cv.offered.candidates[c].name;
+      trained_.push_back({name, name == "untuned", std::move(last.terms)});
     }
-    eligible_ = indices(contest.field.eligible);
+    eligible_ = indices(cv.offered.eligible);
     if (data_.map.lags > 0) enter_previous_value();
   }
 
-  Fit verdict() {
+  Fit select() {
     const std::vector<double> weights = weights_from([](Index) { return true; });
     Fit fit{model(weights), {}};
-    Model& model = fit.model;
+    SoftSensor& model = fit.model;
     FitReport& report = fit.report;
     const Matrix some = data_.train.thinned(kCasesForImportance).x;
     report.importance = importance_of_sources(model, some);
@@ -72,31 +72,31 @@ class Judge {
     const std::array<Predictions, 3> predicted = predict_with_margins(weights, shares, model);
     for (const RowSet set : kSets) report.sets[set] = rows_of(set, predicted[set]);
     report.effects = main_effects(model, some, report.importance);
-    report.contenders = contenders(report, weights);
+    report.compared = compared(report, weights);
     record_tuning(report);
 
     model.prepare_to_adapt(some, shares);
     model.adaptation.skips_repeats = data_.held || rarely_repeats(data_.train.y);
-    if (contest_.split == Split::kForward) adapt(predicted, fit);
+    if (cv_.split == Split::kForward) adapt(predicted, fit);
     return fit;
   }
 
  private:
   static constexpr std::array kSets{kTrainRows, kValidationRows, kTestRows};
 
-  Trial& trial(Index candidate, Index turn) { return trials_[candidate * contest_.turns() + turn]; }
+  FoldResult& result(Index candidate, Index k) { return results_[candidate * cv_.fits_each() + k]; }
 
   const Samples& samples(RowSet set) const {
     return set == kTrainRows ? data_.train : set == kTestRows ? data_.test : validation_;
   }
 
-  // It needs no trial, having nothing to learn.
+  // It needs no fit, having nothing to learn.
   void enter_previous_value() {
-    if (contest_.field.may_repeat) eligible_.push_back(std::ssize(entrants_));
-    entrants_.push_back(
+    if (cv_.offered.may_repeat) eligible_.push_back(std::ssize(trained_));
+    trained_.push_back(
         {"previous value", true, {repeat_of(data_.train.x, data_.map.previous_value())}});
     for (const RowSet set : kSets) {
-      opinions_[set].push_back(predict(entrants_.back().terms, samples(set).x));
+      by_candidate_[set].push_back(predict(trained_.back().terms, samples(set).x));
     }
   }
 
@@ -106,9 +106,9 @@ class Judge {
     std::vector<Index> cases = indices(validation_.size());
     std::erase_if(cases, std::not_fn(usable));
     const std::vector<double> shares =
-        weigh(pick(opinions_[kValidationRows], eligible_), validation_.y, cases,
-              contest_.field.mixing, contest_.split != Split::kShuffled);
-    std::vector<double> weights(entrants_.size());
+        weigh(pick(by_candidate_[kValidationRows], eligible_), validation_.y, cases,
+              cv_.offered.mixing, cv_.split != Split::kShuffled);
+    std::vector<double> weights(trained_.size());
     for (std::size_t i = 0; i < shares.size(); ++i) weights[eligible_[i]] = shares[i];
     return weights;
   }
@@ -117,13 +117,13 @@ class Judge {
   // fold is taken in five parts.
   Blend blend_unseen() const {
     const Index count = validation_.size();
-    const bool single = contest_.folds.size() == 1;
+    const bool single = cv_.folds.size() == 1;
     const auto part_of = [&](Index s) { return single ? 5 * s / count : fold_of_[s]; };
     Blend result{std::vector(count, 0.0), std::vector(count, 0.0)};
-    for (Index part = 0; part < (single ? 5 : std::ssize(contest_.folds)); ++part) {
+    for (Index part = 0; part < (single ? 5 : std::ssize(cv_.folds)); ++part) {
       const Blend blended =
-          blend(opinions_[kValidationRows], weights_from([&](Index s) {
-                  return contest_.split == Split::kForward ? part_of(s) < part : part_of(s) != part;
+          blend(by_candidate_[kValidationRows], weights_from([&](Index s) {
+                  return cv_.split == Split::kForward ? part_of(s) < part : part_of(s) != part;
                 }));
       for (Index s = 0; s < count; ++s) {
         if (part_of(s) != part) continue;
@@ -134,32 +134,32 @@ class Judge {
     return result;
   }
 
-  Model model(const std::vector<double>& weights) {
-    Model model;
+  SoftSensor model(const std::vector<double>& weights) {
+    SoftSensor model;
     model.map = data_.map;
     model.imputer = data_.imputer;
     model.survey(data_.train.x);
     if (std::ranges::min(data_.train.y) >= 0.0) model.floor = 0.0;
     for (Index c = 0; c < std::ssize(weights); ++c) {
       if (weights[c] == 0.0) continue;
-      model.members.push_back({entrants_[c].name, weights[c], std::move(entrants_[c].terms)});
+      model.members.push_back({trained_[c].name, weights[c], std::move(trained_[c].terms)});
     }
     return model;
   }
 
   // For each case; 0 if it has no gaps.
-  static std::vector<double> gap_variances(const Model& model, const CaseDetails& details) {
+  static std::vector<double> gap_variances(const SoftSensor& model, const CaseDetails& details) {
     return details.by_case(model.gap_variances(details.with_gaps));
   }
 
   // Gives the model its shift and margin first.
   std::array<Predictions, 3> predict_with_margins(const std::vector<double>& weights,
                                                   const std::vector<double>& shares,
-                                                  Model& model) const {
-    std::array<Blend, 3> blends{blend(opinions_[kTrainRows], weights), blend_unseen(),
-                                blend(opinions_[kTestRows], weights)};
+                                                  SoftSensor& model) const {
+    std::array<Blend, 3> blends{blend(by_candidate_[kTrainRows], weights), blend_unseen(),
+                                blend(by_candidate_[kTestRows], weights)};
     const HeldOut held_out{validation_, fold_of_, blends[kValidationRows]};
-    model.shift = shift_for_drift(contest_, held_out);
+    model.shift = shift_for_drift(cv_, held_out);
     for (const RowSet set : {kTrainRows, kTestRows}) {
       for (double& value : blends[set].values) value += model.shift;
     }
@@ -168,7 +168,7 @@ class Judge {
     variances[kValidationRows] = pick(variances[kTrainRows], held_out_);
     variances[kTestRows] = gap_variances(model, data_.test_details);
     for (double& value : blends[kValidationRows].values) value = std::max(value, model.floor);
-    model.margin = calibrate_margin(contest_, held_out, variances[kValidationRows], shares);
+    model.margin = calibrate_margin(cv_, held_out, variances[kValidationRows], shares);
 
     std::array<Predictions, 3> predicted;
     for (const RowSet set : kSets) {
@@ -208,14 +208,14 @@ class Judge {
   std::vector<double> means(RowSet set) const {
     if (set != kValidationRows) return std::vector(samples(set).size(), mean(data_.train.y));
     std::vector<double> by_fold;
-    for (const Fold& fold : contest_.folds) {
+    for (const Fold& fold : cv_.folds) {
       by_fold.push_back(mean(pick(data_.train.y, fold.learnt)));
     }
     return pick(by_fold, fold_of_);
   }
 
-  std::vector<Contender> contenders(const FitReport& report, const std::vector<double>& weights) {
-    std::vector<Contender> all;
+  std::vector<ModelErrors> compared(const FitReport& report, const std::vector<double>& weights) {
+    std::vector<ModelErrors> all;
     const auto add = [&](const std::string& name, const char* role, double weight, auto predicted) {
       all.push_back({name, role, weight, {}});
       for (const RowSet set : kSets) {
@@ -225,40 +225,40 @@ class Judge {
       }
     };
     add("model", "model", 1.0, [&](RowSet set) { return report.sets[set].predicted; });
-    for (Index c = 0; c < std::ssize(entrants_); ++c) {
-      add(entrants_[c].name, entrants_[c].is_baseline ? "baseline" : "candidate", weights[c],
-          [&](RowSet set) { return opinions_[set][c]; });
+    for (Index c = 0; c < std::ssize(trained_); ++c) {
+      add(trained_[c].name, trained_[c].is_baseline ? "baseline" : "candidate", weights[c],
+          [&](RowSet set) { return by_candidate_[set][c]; });
     }
     add("mean", "baseline", 0.0, [&](RowSet set) { return means(set); });
     return all;
   }
 
   void record_tuning(FitReport& report) {
-    for (Index c = 0; c < std::ssize(contest_.field.candidates); ++c) {
-      for (Index turn = 0; turn < contest_.turns(); ++turn) {
-        report.evaluations += trial(c, turn).evaluations;
-        for (const ImprovementRow& row : trial(c, turn).improvements) {
-          report.tuning.push_back({contest_.field.candidates[c].name, (turn + 1) % contest_.turns(),
+    for (Index c = 0; c < std::ssize(cv_.offered.candidates); ++c) {
+      for (Index k = 0; k < cv_.fits_each(); ++k) {
+        report.evaluations += result(c, k).evaluations;
+        for (const ImprovementRow& row : result(c, k).improvements) {
+          report.tuning.push_back({cv_.offered.candidates[c].name, (k + 1) % cv_.fits_each(),
                                    row.evaluations, row.best});
         }
       }
     }
   }
 
-  const Contest& contest_;
+  const CrossValidation& cv_;
   const Dataset& data_;
-  std::vector<Trial> trials_;
+  std::vector<FoldResult> results_;
   std::vector<Index> held_out_;  // the training cases that some fold held out
   Samples validation_;
   std::vector<Index> fold_of_;  // each of those
-  std::vector<Entrant> entrants_;
+  std::vector<Trained> trained_;
   std::vector<Index> eligible_;  // those that may enter the model
-  std::array<Opinions, 3> opinions_;
+  std::array<CandidatePredictions, 3> by_candidate_;
 };
 
 }  // namespace
 
-void Trial::fields(Archive& archive) {
+void FoldResult::fields(Archive& archive) {
   archive("train", predicted[kTrainRows]);
   archive("validation", predicted[kValidationRows]);
   archive("test", predicted[kTestRows]);
@@ -267,8 +267,8 @@ void Trial::fields(Archive& archive) {
   archive("evaluations", evaluations);
 }
 
-Fit judge(const Contest& contest, std::vector<Trial> trials) {
-  return Judge(contest, std::move(trials)).verdict();
+Fit select_model(const CrossValidation& cv, std::vector<FoldResult> results) {
+  return ModelSelector(cv, std::move(results)).select();
 }
 
 }  // namespace skerry
