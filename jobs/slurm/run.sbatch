@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One run, with an island on each rank:  sbatch jobs/slurm/run.sbatch [FLAG...]
+# One run, over all the ranks:  sbatch jobs/slurm/run.sbatch [FLAG...]
 #
 # SLURM warns the job two minutes before its time is up (--signal). skerry then saves itself, and
 # skerry-requeue puts the job back in the queue (--requeue), where it adds to its log (--open-mode).

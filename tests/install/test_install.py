@@ -49,8 +49,8 @@ def test_a_program_minimises_a_lambda_on_its_own_communicator(outside_programs):
 def test_a_program_stops_a_study_goes_on_and_fits(outside_programs, tmp_path):
     lines = run("mpirun", "-np", 3, outside_programs / "study_and_fit", cwd=tmp_path).splitlines()
     assert lines == ["the study was stopped", "resumed: 40 runs", "y(0.5) = 0.25"]
-    assert "40" in run("skerry", "show", "study.h5", cwd=tmp_path)
-    assert "y" in run("skerry", "show", "square.h5", cwd=tmp_path)
+    assert "bbob:16" in run("skerry", "show", "study.h5", cwd=tmp_path)
+    assert "validation" in run("skerry", "show", "square.h5", cwd=tmp_path)
 
 
 def test_a_program_adds_its_own_algorithm(outside_programs):

@@ -85,7 +85,7 @@ def test_a_simulator_may_launch_tasks_in_the_same_job(cluster, skerry, launcher,
                  launcher=launcher)
     assert_completes(cluster, skerry.folder, job)
     (run,) = skerry.json("show run.h5")["runs"]
-    assert (run["best"], run["failed"], run["islands"]) == (3, 0, 2)
+    assert (run["best"], run["failed"], run["parallel"]) == (3, 0, 2)
 
 
 def test_each_rank_gets_the_cpus_that_were_asked_for(cluster, skerry):
@@ -157,7 +157,7 @@ def test_signals_that_reach_a_simulator_are_not_logged_as_failures(cluster, sker
     job = submit(cluster, skerry.folder, "-n3", SCRIPTS / "run.sbatch", "--problem",
                  "command:sh f.sh",
                  *"--dimension 1 --lower 0 --upper 1 --islands 2 --algorithm de".split())
-    wait_until(lambda: calls.exists() and calls.stat().st_size >= 6)
+    wait_until(lambda: calls.exists() and calls.stat().st_size >= 24)  # the last second is dropped
     cluster("scancel", *stop, job)
     cluster.await_end(job)
 

@@ -1,6 +1,6 @@
 /* A slow sphere, as a plugin or as a program. Its argument is "LEAST MOST [TAIL]": a point takes
- * between so many milliseconds, by a hash of the point. With TAIL the time is capped at MOST, and is
- * Pareto with that index from LEAST, or if TAIL is negative log-normal with the median LEAST and
+ * between so many milliseconds, by a hash of the point. With TAIL the time is capped at MOST, and
+ * is Pareto with that index from LEAST, or if TAIL is negative log-normal with the median LEAST and
  * the sigma -TAIL. If SLEEPY_LOG names a file, each finished point adds a line to it: process,
  * start, end, value. While a file "stall" exists, a point takes a minute.
  *
