@@ -79,6 +79,15 @@ void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
   std::fill(f.begin() + done, f.begin() + x.size(), Score{});
 }
 
+Score Evaluator::replay(ConstRow x, std::span<const double> outputs) {
+  const auto mode = Subnormals::restore(!problem_.flushes_subnormals);
+  reserve(1);
+  std::ranges::copy(outputs, outputs_.begin());
+  Score f;
+  record(x, {&f, 1}, 1, [this](Index) { return score_outputs(problem_, outputs_.data()); });
+  return f;
+}
+
 PointsView Evaluator::decode(const PointsView& x) {
   if (problem_.space.plain()) return x;
   for (Index i = 0; i < x.size(); ++i) problem_.space.decode(x[i], decoded_[i]);

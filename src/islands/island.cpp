@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "skerry/algorithms/ask_and_tell.hpp"
+
 namespace skerry {
 namespace {
 
@@ -78,11 +80,21 @@ void Island::set_origin(double origin) {
 
 void Island::start() {
   const Population starts = evaluate_starting_points();
-  algorithm_->start(search_);
-  for (Index i = 0; i < starts.size(); ++i) {
-    if (!starts.f[i].failed()) algorithm_->take_migrant(search_, starts.x[i], starts.f[i]);
+  const bool asks = plan_.layout.role(index_).asks_and_tells;
+  for (Index i = 0; i < starts.size() && asks; ++i) {
+    tell_known(starts.x[i], starts.f[i], evaluator_.constraints(i));
   }
+  algorithm_->start(search_);
+  for (Index i = 0; i < starts.size() && !asks; ++i) tell_known(starts.x[i], starts.f[i], {});
   end_generation();
+}
+
+void Island::tell_known(ConstRow x, Score f, std::span<const double> constraints) {
+  if (plan_.layout.role(index_).asks_and_tells) {
+    static_cast<AskAndTell&>(*algorithm_).tell_known(search_, x, f, constraints);
+  } else if (!f.failed()) {
+    algorithm_->take_migrant(search_, x, f);
+  }
 }
 
 void Island::end_generation() {

@@ -43,6 +43,9 @@ class Island {
 
   // Generation 0: the user's starting points that fall to this island, then the algorithm's start.
   void start();
+  // An evaluation that the algorithm did not ask for. It is not charged here. A search that asks
+  // and tells takes these before its start too, and the others only after it.
+  void tell_known(ConstRow x, Score f, std::span<const double> constraints);
   // The next generation, unless a limit has been reached.
   void step();
   // In place of those two, for a caller that asks and tells: traces this generation and counts on.

@@ -11,7 +11,7 @@ namespace skerry {
 
 // As the island's executor, it supplies the answer that is being told.
 struct Optimizer::State final : Executor {
-  enum class Source { kUser, kUniform, kAlgorithm };
+  enum class Source { kUser, kAlgorithm };
 
   struct Pending {
     std::vector<double> x;  // in the box
@@ -54,18 +54,14 @@ struct Optimizer::State final : Executor {
 
   Source fill_batch(Index most) {
     const auto mode = Subnormals::flush(flushing);
-    if (asked >= opening) {
+    const Points& starts = plan.problem->starts;
+    if (next_start == starts.size()) {
       algorithm().ask(search, asked, most, batch);
       return Source::kAlgorithm;
     }
     batch.resize(1);
-    const Points& starts = plan.problem->starts;
-    if (next_start < starts.size()) {
-      space.encode(starts[next_start++], batch.x[0]);
-      return Source::kUser;
-    }
-    search.box.sample(search.random, batch.x[0]);
-    return Source::kUniform;
+    space.encode(starts[next_start++], batch.x[0]);
+    return Source::kUser;
   }
 
   Proposal propose(Index id, ConstRow x) {
@@ -91,10 +87,7 @@ struct Optimizer::State final : Executor {
 
     const auto mode = Subnormals::flush(flushing);
     if (source == Source::kAlgorithm) return algorithm().tell(search, id, batch);
-    if (source == Source::kUniform) {
-      search.population.set(id % search.population.size(), batch.x[0], batch.f[0]);
-    }
-    if (!batch.f[0].failed()) algorithm().take_migrant(search, batch.x[0], batch.f[0]);
+    island.tell_known(batch.x[0], batch.f[0], island.evaluator().constraints(0));
   }
 
   void check_width(std::span<const double> outputs) const {
@@ -110,7 +103,7 @@ struct Optimizer::State final : Executor {
   News news;
   Island island;
   const Search& search;
-  Index opening;  // the points that come before the algorithm's own
+  Index opening;  // the evaluations of generation 0
   bool flushing;
 
   Index asked = 0;
@@ -166,9 +159,7 @@ void Optimizer::tell(Index id, std::span<const double> outputs) {
 
 void Optimizer::withdraw(Index id) {
   State& s = *state_;
-  if (s.recall(id) != State::Source::kAlgorithm) return;
-  s.batch.f[0] = {};  // or the algorithm would wait for it
-  s.algorithm().tell(s.search, id, s.batch);
+  if (s.recall(id) == State::Source::kAlgorithm) s.algorithm().withdraw(s.search, id);
 }
 
 void Optimizer::tell_known(std::span<const double> x, std::span<const double> outputs) {

@@ -46,7 +46,7 @@ double KernelSystem::log_evidence() const {
 }
 
 void KernelSystem::add_gradient(KernelSettings& by) {
-  auto [by_point, by_value, by_noise] = process.gradient();
+  auto [by_point, by_value, by_noise, by_trend] = process.gradient();
   by.noise += by_noise;
   if (settings_->mixing.rows() > 0) {
     dense::add_row_products(by.mixing, by_point, warped_);

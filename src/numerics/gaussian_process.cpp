@@ -26,6 +26,10 @@ Shaped profile(Pack square) {
     const Pack r = xsimd::sqrt(xsimd::max(3.0 * square, Pack(0.0)));
     const Pack decay = exp_minus(r);
     return {xsimd::fma(r, decay, decay), -1.5 * decay};
+  } else if constexpr (Kind == Kernel::kMatern52) {
+    const Pack r = xsimd::sqrt(xsimd::max(5.0 * square, Pack(0.0)));
+    const Pack decay = exp_minus(r);
+    return {(1.0 + r + (5.0 / 3.0) * square) * decay, (-5.0 / 6.0) * (1.0 + r) * decay};
   } else {
     // The tip is rounded off, so that the derivative stays finite between copies of a case.
     constexpr double kTip = 1e-3;
@@ -53,6 +57,31 @@ void apply_profile(Tile k, Tile derivative) {
   }
 }
 
+constexpr Index kTrendBand = 24;
+
+// Both sets of points are in right form.
+void add_trend(const Trend& trend, ConstTile left, ConstTile right, Tile k, dense::Shape shape) {
+  const Index dimension = left.rows - 2;
+  Matrix space(std::min(kTrendBand, k.rows), k.columns);
+  for (Index i = 0; i < k.rows; i += kTrendBand) {
+    const Index height = std::min(kTrendBand, k.rows - i);
+    const Index first = shape == dense::Shape::kUpper ? i : 0;
+    const Tile band = k.part(i, first, height, k.columns - first);
+    const Tile dots = space.all().part(0, 0, height, band.columns);
+    const ConstTile others = right.strip(first, band.columns);
+    dense::multiply(dots, Into::kSet, Left::transposed(left.strip(i, height)),
+                    others.band(0, dimension));
+    const Pack* norms = others.packs(dimension);
+    for (Index r = 0; r < height; ++r) {
+      const double radial = trend.radial * left(dimension, i + r);
+      for (Index j = 0; j < band.packs(); ++j) {
+        const Pack p = dots.packs(r)[j];
+        band.packs(r)[j] += (trend.linear + trend.quadratic * p) * p + radial * norms[j];
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Matrix right_form(const Matrix& z) {
@@ -74,7 +103,8 @@ Matrix left_form(const Matrix& z) {
 
 void apply_kernel(Kernel kernel, Tile squares, Tile derivative) {
   constexpr std::array kProfiles{apply_profile<Kernel::kRbf>, apply_profile<Kernel::kMatern>,
-                                 apply_profile<Kernel::kExponential>};
+                                 apply_profile<Kernel::kExponential>,
+                                 apply_profile<Kernel::kMatern52>};
   kProfiles[static_cast<int>(kernel)](squares, derivative);
 }
 
@@ -99,13 +129,15 @@ GaussianProcess::GaussianProcess(Kernel kernel, Index capacity, bool analysed)
       derivative_(analysed ? capacity : 0, capacity),
       inverse_factor_(analysed ? capacity : 0, capacity) {}
 
-bool GaussianProcess::solve(const Matrix& z, std::span<const double> y, double noise) {
+bool GaussianProcess::solve(const Matrix& z, std::span<const double> y, double noise, Trend trend) {
+  trend_ = trend;
   size_ = z.columns();
   noise_ = noise;
   points_ = right_form(z);
   const Tile c = square(c_);
   kernel_matrix(kernel_, left_form(z), points_, c, dense::Shape::kUpper, derivative_);
   for (Index i = 0; i < size_; ++i) c(i, i) = 1.0 + noise;
+  if (trend.any()) add_trend(trend, points_, points_, c, dense::Shape::kUpper);
   if (!dense::factor(c)) return false;
 
   solved_ = Matrix(2, size_);
@@ -125,6 +157,52 @@ bool GaussianProcess::solve(const Matrix& z, std::span<const double> y, double n
                   0.5 * std::log(u_sum_);
   for (Index i = 0; i < size_; ++i) log_evidence_ -= std::log(c(i, i));
   return true;
+}
+
+std::vector<double> GaussianProcess::misfits(const Matrix& values) const {
+  Matrix whitened = values;
+  dense::solve_transposed(factor(), whitened);
+  Matrix sums(2, values.columns());
+  dense::column_squares(whitened, sums.all().band(0, 1));
+  dense::multiply(sums.all().band(1, 1), Into::kSet, Left::row(solved_.row(0)), values);
+  std::vector<double> misfits(values.columns());
+  for (Index j = 0; j < values.columns(); ++j) {
+    misfits[j] = std::max(0.0, sums(0, j) - sums(1, j) * sums(1, j) / u_sum_) + 1e-12;
+  }
+  return misfits;
+}
+
+double GaussianProcess::mean_at(std::span<const double> z, std::span<double> gradient) const {
+  const Index dimension = std::ssize(z);
+  const double norm = dot(z, z);
+  Matrix space(3, size_);
+  const Tile dots = space.all().band(0, 1);
+  const Tile k = space.all().band(1, 1);
+  const Tile derivative = space.all().band(2, 1);
+  dense::multiply(dots, Into::kSet, Left::row(z), points_.all().band(0, dimension));
+  const Pack* norms = points_.packs(dimension);
+  for (Index j = 0; j < k.packs(); ++j) k.packs(0)[j] = norm + norms[j] - 2.0 * dots.packs(0)[j];
+  apply_kernel(kernel_, k, derivative);
+
+  // The gradient is a multiple of z, and of each point; the latter take the place of the dots.
+  Pack mean(0.0);
+  Pack along_z(0.0);
+  for (Index j = 0; j < k.packs(); ++j) {
+    const Pack a = xsimd::select(lanes_below(size_, j), solved_.packs(1)[j], Pack(0.0));
+    const Pack p = dots.packs(0)[j];
+    const Pack radial = trend_.radial * norms[j];
+    const Pack slope = derivative.packs(0)[j];
+    mean += a * (k.packs(0)[j] + (trend_.linear + trend_.quadratic * p) * p + norm * radial);
+    along_z += 2.0 * a * (slope + radial);
+    dots.packs(0)[j] = a * (trend_.linear + 2.0 * (trend_.quadratic * p - slope));
+  }
+  const double multiple = sum_lanes(along_z);
+  for (Index i = 0; i < dimension; ++i) {
+    Pack sum(0.0);
+    for (Index j = 0; j < k.packs(); ++j) sum += dots.packs(0)[j] * points_.packs(i)[j];
+    gradient[i] = multiple * z[i] + sum_lanes(sum);
+  }
+  return bias_ + sum_lanes(mean);
 }
 
 double GaussianProcess::training_squares() const { return noise_ * noise_ * dot(alpha(), alpha()); }
@@ -153,6 +231,37 @@ void GaussianProcess::form_sensitivity() {
                   dense::Shape::kUpper);
 }
 
+// With A = W * (linear + 2 quadratic z_i.z_k), moving point i costs
+//   sum_k A_ik z_k + 2 radial z_i sum_k W_ik |z_k|^2.
+void GaussianProcess::add_trend_gradient(ConstTile w, Gradient& by) const {
+  const Index dimension = points_.rows() - 2;
+  const ConstTile z = points_.all().band(0, dimension);
+  Matrix space(kTrendBand, size_);
+  Pack linear(0.0);
+  Pack quadratic(0.0);
+  for (Index first = 0; first < size_; first += kTrendBand) {
+    const Tile a = space.all().band(0, std::min(kTrendBand, size_ - first));
+    dense::multiply(a, Into::kSet, Left::transposed(z.strip(first, a.rows)), z);
+    for (Index r = 0, i = first; r < a.rows; ++r, ++i) {
+      Pack pull(0.0);
+      for (Index j = 0; j < a.packs(); ++j) {
+        const Pack weight = w.packs(i)[j];
+        const Pack p = a.packs(r)[j];
+        linear += weight * p;
+        quadratic += weight * p * p;
+        pull += weight * points_.packs(dimension)[j];
+        a.packs(r)[j] = weight * (trend_.linear + 2.0 * trend_.quadratic * p);
+      }
+      const double sum = sum_lanes(pull);
+      by.trend.radial += 0.5 * sum * points_(dimension, i);
+      for (Index j = 0; j < dimension; ++j) by.points(j, i) += 2.0 * trend_.radial * sum * z(j, i);
+    }
+    dense::multiply(by.points, Into::kAdd, Left::plain(z.strip(first, a.rows)), a);
+  }
+  by.trend.linear = 0.5 * sum_lanes(linear);
+  by.trend.quadratic = 0.5 * sum_lanes(quadratic);
+}
+
 // With G = W * dk / d(distance^2), moving point i costs 2 sum_k G_ik (z_i - z_k).
 GaussianProcess::Gradient GaussianProcess::gradient() {
   const Index dimension = points_.rows() - 2;
@@ -160,6 +269,11 @@ GaussianProcess::Gradient GaussianProcess::gradient() {
   for (double& value : by.values) value *= (size_ - 1.0) / misfit_;
   form_sensitivity();
   const Tile g = square(c_);
+  if (trend_.any()) {
+    dense::mirror(g);
+    dense::zero_padding(g);
+    add_trend_gradient(g, by);
+  }
   for (Index i = 0; i < size_; ++i) {
     by.noise += 0.5 * g(i, i);
     for (Index j = i / kLanes; j < g.packs(); ++j) g.packs(i)[j] *= derivative_.packs(i)[j];
@@ -170,10 +284,55 @@ GaussianProcess::Gradient GaussianProcess::gradient() {
   dense::multiply(pulls, Into::kSet, Left::plain(points_), g);
   for (Index j = 0; j < dimension; ++j) {
     for (Index s = 0; s < size_; ++s) {
-      by.points(j, s) = 2.0 * (points_(j, s) * pulls(dimension + 1, s) - pulls(j, s));
+      by.points(j, s) += 2.0 * (points_(j, s) * pulls(dimension + 1, s) - pulls(j, s));
     }
   }
   return by;
+}
+
+Posterior::Posterior(const GaussianProcess& process, const Matrix& z, Index most_observed)
+    : process_(&process),
+      points_(right_form(z)),
+      whitened_(process.size_ + most_observed, z.columns()),
+      rows_(process.size_),
+      moments_(2, z.columns()) {
+  const Trend& trend = process.trend_;
+  const Tile k = whitened_.all().band(0, rows_);
+  Matrix known(z.rows(), rows_);
+  copy(process.points_.all().band(0, z.rows()), known);
+  kernel_matrix(process.kernel_, left_form(known), points_, k);
+  add_trend(trend, process.points_, points_, k, dense::Shape::kFull);
+  dense::multiply(moments_.all().band(0, 1), Into::kSet, Left::row(process.alpha()), k);
+  dense::solve_transposed(process.factor(), k);
+  dense::column_squares(k, moments_.all().band(1, 1));
+  for (Index j = 0; j < z.columns(); ++j) {
+    const double norm = points_(z.rows(), j);
+    const double prior = 1.0 + (trend.linear + (trend.quadratic + trend.radial) * norm) * norm;
+    moments_(0, j) += process.bias_;
+    moments_(1, j) = prior - moments_(1, j);
+  }
+}
+
+double Posterior::deviation(Index point) const {
+  const double variance = std::max(moments_(1, point), 1e-3 * process_->noise_);
+  return std::sqrt(variance * process_->misfit_ / (process_->size_ - 1.0));
+}
+
+// The next row of Cholesky's factor.
+void Posterior::observe(Index point) {
+  const Index dimension = points_.rows() - 2;
+  Matrix one(dimension, 1);
+  for (Index i = 0; i < dimension; ++i) one(i, 0) = points_(i, point);
+  const Tile row = whitened_.all().band(rows_, 1);
+  kernel_matrix(process_->kernel_, left_form(one), points_, row);
+  add_trend(process_->trend_, right_form(one), points_, row, dense::Shape::kFull);
+  const ConstTile earlier = whitened_.all().band(0, rows_++);
+  dense::multiply(row, Into::kSubtract, {&earlier(0, point), 0, earlier.stride}, earlier);
+  const double factor = 1.0 / std::sqrt(std::max(0.0, moments_(1, point)) + process_->noise_);
+  for (Index j = 0; j < row.packs(); ++j) {
+    const Pack scaled = row.packs(0)[j] *= factor;
+    moments_.packs(1)[j] -= scaled * scaled;
+  }
 }
 
 }  // namespace skerry

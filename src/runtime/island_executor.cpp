@@ -1,5 +1,7 @@
 #include "runtime/island_executor.hpp"
 
+#include <algorithm>
+
 namespace skerry {
 namespace {
 
@@ -15,10 +17,19 @@ void IslandExecutor::remember(const Entry& entry) {
   if (entry.kind == Entry::Kind::kClock) {
     const auto reading = from_bytes<ClockReading>(entry.payload);
     times_[reading.generation] = reading.seconds;
-  } else if (sharing_ != Sharing::kAlways) {
-    for (const auto& row : from_bytes<std::vector<LoggedEvaluation>>(entry.payload))
-      cache_.remember(row);
+    return;
   }
+  for (auto& row : from_bytes<std::vector<LoggedEvaluation>>(entry.payload)) {
+    if (sharing_ != Sharing::kAlways) cache_.remember(row);
+    past_.push_back({row.number, std::move(row.x), std::move(row.outputs)});
+    past_in_order_ = false;
+  }
+}
+
+std::span<const PastEvaluation> IslandExecutor::past() {
+  if (!past_in_order_) std::ranges::stable_sort(past_, {}, &PastEvaluation::number);
+  past_in_order_ = true;
+  return past_;
 }
 
 Index IslandExecutor::evaluate(const Batch& batch, double deadline) {

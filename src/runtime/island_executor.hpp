@@ -27,6 +27,7 @@ class IslandExecutor final : public Executor {
   bool replays() const override { return !times_.empty() || open_.is_journalled(); }
   void note_time(Index generation, double seconds) override;
   std::optional<double> recall_time(Index generation) override;
+  std::span<const PastEvaluation> past() override;
 
  private:
   Index evaluate_through_cache(const Batch& batch, double deadline);
@@ -39,6 +40,8 @@ class IslandExecutor final : public Executor {
   Sharing sharing_;
   Index untimed_batches_ = 0;  // that may still go straight to the objective
   std::unordered_map<Index, double> times_;
+  std::vector<PastEvaluation> past_;
+  bool past_in_order_ = true;
 };
 
 }  // namespace skerry

@@ -57,15 +57,19 @@ Runs Grid::check(Job& job) {
   return runs;
 }
 
+Limits Grid::limits_for(const Problem& problem) const {
+  Limits limits = read_limits(options_.search);
+  if (const auto each = options_.evaluations_per_variable) {
+    limits.evaluations = std::min(limits.evaluations, *each * problem.space.dimension());
+  }
+  return with_default_budget(limits, problem);
+}
+
 RunPlan Grid::plan(Index run) {
   const Index repeats = *options_.runs;
   const Index recipe = run / repeats % std::ssize(recipes_);
   const auto chosen = problem(run / repeats / std::ssize(recipes_));
-  Limits limits = read_limits(options_.search);
-  if (const auto each = options_.evaluations_per_variable) {
-    limits.evaluations = std::min(limits.evaluations, *each * chosen->space.dimension());
-  }
-  limits = with_default_budget(limits, *chosen);
+  Limits limits = limits_for(*chosen);
   limits.target =
       options_.target_error ? *chosen->optimum + *options_.target_error : options_.target;
   return {chosen,

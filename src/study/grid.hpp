@@ -16,7 +16,8 @@ class Grid {
 
   Index size() const { return std::ssize(choices_) * std::ssize(recipes_) * *options_.runs; }
   std::vector<Recipe>& recipes() { return recipes_; }
-  Problem::Kind kind_of_first() { return problem(0)->kind; }
+  const Problem& first_problem() { return *problem(0); }
+  Limits limits_for(const Problem& problem) const;
   std::vector<SourceFile> sources() const;
 
   // Makes every problem and layout once, and unless the job is finished opens the objectives, so

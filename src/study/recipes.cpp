@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "algorithms/auto/auto.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -88,6 +89,19 @@ Limits read_limits(const SearchOptions& search) {
   return {.evaluations = search.evaluations.value_or(kUnlimited),
           .generations = search.generations.value_or(kUnlimited),
           .seconds = search.time_limit.value_or(kInfinity)};
+}
+
+bool suits_one_search(const Problem& problem, const Limits& limits, const SearchOptions& search,
+                      Index ranks) {
+  const Index dimension = problem.space.box().dimension();
+  const bool few_rounds = limits.evaluations / ranks <= kModelledRoundsIfPrecious * dimension;
+  if (problem.kind == Problem::Kind::kProgram)
+    return few_rounds || limits.evaluations == kUnlimited || ranks == 1;
+  if (ranks == 1 || search.population || search.migration || search.interval) return false;
+  // A formula is known to be quick, so ranks help it only as islands.
+  return problem.kind == Problem::Kind::kLibrary
+             ? few_rounds
+             : limits.evaluations <= kModelledRounds * dimension;
 }
 
 void check_memory(const Layout& layout, Index dimension, Index ranks, Index ranks_on_node) {

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "config/declarations.hpp"
+#include "study/recipes.hpp"
 
 namespace skerry {
 namespace {
@@ -78,7 +79,7 @@ void Study::choose_schedule() {
   const SearchOptions& search = options_.search;
   const bool can_ask = std::ranges::all_of(grid_.recipes(), &Recipe::asks_and_tells);
   if (!options_.schedule) {
-    const bool slow = grid_.size() == 1 && grid_.kind_of_first() == Problem::Kind::kProgram;
+    const bool slow = grid_.size() == 1 && grid_.first_problem().kind == Problem::Kind::kProgram;
     options_.schedule = slow && can_ask && !search.seed && !search.islands
                             ? Scheduling::kAsynchronous
                             : Scheduling::kLockstep;
@@ -90,15 +91,17 @@ void Study::choose_schedule() {
   }
 }
 
-// A search that asks and tells keeps P slow evaluations under way by itself. Any other has an
-// island for each of them.
+// A search that asks and tells keeps P precious evaluations under way by itself. Otherwise there is
+// an island for each of them.
 void Study::arrange_islands() {
   const bool lone = grid_.size() == 1 && !options_.search.islands;
   const bool asynchronous = options_.schedule == Scheduling::kAsynchronous;
   const Index ranks = job_.runtime().ranks().size();
+  const Problem& problem = grid_.first_problem();
   const bool one_search =
       grid_.recipes()[0].asks_and_tells() &&
-      (asynchronous || (lone && grid_.kind_of_first() == Problem::Kind::kProgram));
+      (asynchronous ||
+       (lone && suits_one_search(problem, grid_.limits_for(problem), options_.search, ranks)));
   if (one_search && grid_.size() == 1 && !options_.parallel) options_.parallel = ranks;
 
   for (Recipe& recipe : grid_.recipes()) {

@@ -36,6 +36,7 @@ add_executable(benchmark_hard hard_problems.cpp)
 target_link_libraries(benchmark_quality PRIVATE skerry_islands skerry_problems CLI11::CLI11)
 target_link_libraries(benchmark_hard PRIVATE skerry_islands skerry_problems CLI11::CLI11)
 target_include_directories(benchmark_hard PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(benchmark_quality PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 add_library(nist_plugin MODULE nist_plugin.cpp)
 target_include_directories(nist_plugin PRIVATE ${PROJECT_SOURCE_DIR}/include)
 

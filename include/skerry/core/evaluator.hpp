@@ -31,6 +31,9 @@ class Evaluator {
   // not evaluated, not counted, and get the failed score.
   void evaluate(const PointsView& x, std::span<Score> f);
 
+  // Counts an evaluation that was made before, with these outputs, as a batch of one.
+  Score replay(ConstRow x, std::span<const double> outputs);
+
   // The constraint values of point i of the latest batch, valid unless it failed: inequalities as
   // given, then equalities with their sign.
   std::span<const double> constraints(Index i) const;

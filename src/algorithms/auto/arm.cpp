@@ -4,123 +4,122 @@
 
 namespace skerry::portfolio {
 
-namespace {
-
-constexpr double kLeaderBoost = 12.0;
-constexpr std::array kMeritOfPlace{5.0, 1.0, 0.5};
-constexpr Index kMostWins = 8;
-constexpr double kSlowStarterFloor = 0.25;  // of the heaviest weight
-
-}  // namespace
-
-Arm::Arm(std::unique_ptr<Tactic> tactic, double share, double delay)
-    : tactic_(std::move(tactic)), share_(share) {
-  account_.clock = delay;
+Arm::Arm(const Tuning& tuning, std::unique_ptr<Tactic> tactic, double share, double delay)
+    : tuning_(&tuning), tactic_(std::move(tactic)), share_(share) {
+  record_.clock = delay;
 }
 
 void Arm::weigh(std::span<const Arm> arms, Index evaluations) {
-  const double boost = account_.leading != 0 ? kLeaderBoost : 1.0;
-  account_.weight = share_ * merit(arms, evaluations) * tactic_->promise() * boost;
+  const double boost = record_.leading != 0 ? tuning_->leader_boost : 1.0;
+  record_.weight = share_ * merit(arms, evaluations) * tactic_->share_factor() * boost;
+  if (const double least = tactic_->least_share(); least > 0.0) {
+    double others = 0.0;
+    for (const Arm& other : arms) others += &other != this ? other.weight() : 0.0;
+    record_.weight = std::max(record_.weight, others * least / (1.0 - least));
+  }
   if (!tactic_->slow_starter()) return;
   for (const Arm& other : arms) {
-    if (&other != this) {
-      account_.weight = std::max(account_.weight, kSlowStarterFloor * other.weight());
+    if (&other != this && other.tactic_->least_share() == 0.0) {
+      record_.weight = std::max(record_.weight, tuning_->slow_starter_floor * other.weight());
     }
   }
 }
 
-// A tactic that follows the lead only borrows its scores, so it is judged by how often and how
-// lately it bettered them. The others are placed by their best scores.
+// A tactic that starts from the incumbent only borrows its scores, so it is judged by how often and
+// how lately it bettered them. The others are placed by their best scores.
 double Arm::merit(std::span<const Arm> arms, Index evaluations) const {
   const auto part_of_all = [evaluations](Index some) {
     return static_cast<double>(some) / static_cast<double>(evaluations + 1);
   };
-  if (tactic_->follows_lead()) {
-    const auto wins = static_cast<double>(std::min(account_.wins, kMostWins));
-    return (2.0 + wins) / (1.0 + 10.0 * part_of_all(account_.barren));
+  if (tactic_->starts_from_incumbent()) {
+    const double wins = std::min(static_cast<double>(record_.wins), tuning_->most_wins);
+    return (2.0 + wins) / (1.0 + tuning_->drought_penalty * part_of_all(record_.since_win));
   }
   const auto place = std::ranges::count_if(arms, [this](const Arm& other) {
-    return !other.tactic_->follows_lead() && other.account_.best < account_.best;
+    return !other.tactic_->starts_from_incumbent() && other.record_.best < record_.best;
   });
-  return kMeritOfPlace[place] / (1.0 + part_of_all(account_.barren - account_.run_cost));
+  return std::array{tuning_->first_place, 1.0, tuning_->third_place}[place] /
+         (1.0 + part_of_all(record_.since_win - record_.run_cost));
 }
 
-Index Arm::deal(const Search& search, Lead& lead, Index funds, Index most, Population& batch) {
-  Searcher& searcher = tactic_->searcher();
-  if (account_.asked == 0) {
-    if (account_.run_cost == 0) {
-      tactic_->restart(search, lead, funds);
-      account_.lead_before = lead.score;
-    } else {
-      tactic_->economise(funds);
-    }
-    searcher.ask(search);
-    account_.asked = searcher.trials().size();
+void Arm::begin_generation(const Search& search, Incumbent& incumbent, Index allowance,
+                           Index slots) {
+  if (record_.run_cost == 0) {
+    tactic_->restart(search, incumbent, allowance);
+    record_.incumbent_before = incumbent.score;
+  } else {
+    tactic_->resize_for(allowance);
   }
+  if (slots > 0 && tactic_->elastic()) tactic_->fill_slots(slots);
+  Searcher& searcher = tactic_->searcher();
+  searcher.ask(search);
+  record_.trials = searcher.trials().size();
+}
+
+void Arm::hand_out(Index count, Population& batch) {
   const Index first = batch.size();
-  const Index count = std::min(undealt(), most);
-  const Points& trials = searcher.trials().x;
+  const Points& trials = tactic_->searcher().trials().x;
   batch.resize(first + count);
-  for (Index i = 0; i < count; ++i) batch.x[first + i].copy(trials[account_.dealt + i]);
-  account_.dealt += count;
+  for (Index i = 0; i < count; ++i) batch.x[first + i].copy(trials[record_.handed_out + i]);
+  record_.handed_out += count;
   unanswered_ += count;
-  account_.run_cost += count;
-  account_.barren += count;
-  account_.clock += static_cast<double>(count) / account_.weight;
-  return count;
+  record_.run_cost += count;
+  record_.since_win += count;
+  record_.clock += static_cast<double>(count) / record_.weight;
+  record_.credit -= static_cast<double>(count);
 }
 
-bool Arm::collect(const Search& search, Lead& lead, const Population& batch, Index first,
-                  Index count, Index first_trial) {
-  Searcher& searcher = tactic_->searcher();
-  const std::span scores = std::span(batch.f).subspan(first, count);
-  std::ranges::copy(scores, searcher.trials().f.begin() + first_trial);
-  for (Index i = 0; i < count && search.evaluator.problem().constraints() > 0; ++i) {
-    if (scores[i].failed()) continue;
-    searcher.note_constraints(first_trial + i, search.evaluator.constraints(first + i));
-  }
+void Arm::note_constraints(Index trial, std::span<const double> values) {
+  tactic_->searcher().note_constraints(trial, values);
+}
 
-  // Finding the lead's optimum a second time earns nothing.
+bool Arm::tell(const Search& search, Incumbent& incumbent, Index first,
+               std::span<const Score> scores) {
+  Population& trials = tactic_->searcher().trials();
+  std::ranges::copy(scores, trials.f.begin() + first);
+
+  // Finding the incumbent's optimum a second time earns nothing.
   const Index best = first + best_of(scores);
-  const Score f = batch.f[best];
-  const bool leads = f < lead.score && !alike(f, lead.score, 1e-12);
-  if (leads) account_.leading = 1;
-  account_.run_best = std::min(account_.run_best, f);
-  if (account_.leading != 0 || !alike(f, lead.score, 1e-10)) {
-    account_.best = std::min(account_.best, f);
+  const Score f = trials.f[best];
+  const bool leads = f < incumbent.score && !alike(f, incumbent.score, 1e-12);
+  if (leads) record_.leading = 1;
+  record_.run_best = std::min(record_.run_best, f);
+  if (record_.leading != 0 || !alike(f, incumbent.score, 1e-10)) {
+    record_.best = std::min(record_.best, f);
   }
-  if (f < lead.score) lead.take(batch.x[best], f);
+  if (f < incumbent.score) incumbent.take(trials.x[best], f);
 
-  unanswered_ -= count;
-  if (undealt() == 0 && unanswered_ == 0) end_round(search, lead);
+  unanswered_ -= std::ssize(scores);
+  if (left() == 0 && unanswered_ == 0) end_generation(search, incumbent);
   return leads;
 }
 
-void Arm::end_round(const Search& search, Lead& lead) {
+void Arm::end_generation(const Search& search, Incumbent& incumbent) {
   Searcher& searcher = tactic_->searcher();
   searcher.tell(search);
-  account_.asked = account_.dealt = 0;
-  const bool hopeless = lead.score < account_.run_best && searcher.outclassed_by(lead.score);
-  if (searcher.finished() || hopeless || tactic_->should_end(account_.run_cost, lead)) {
-    end_run(lead);
+  record_.trials = record_.handed_out = 0;
+  const bool hopeless =
+      incumbent.score < record_.run_best && searcher.outclassed_by(incumbent.score);
+  if (searcher.finished() || hopeless || tactic_->should_end(record_.run_cost, incumbent)) {
+    end_run(incumbent);
   }
 }
 
-void Arm::end_run(Lead& lead) {
-  if (account_.leading != 0 && alike(account_.run_best, lead.score, 1e-12)) {
-    tactic_->bequeath(lead);
-    lead.settled = true;
-    if (!alike(lead.score, account_.lead_before, 1e-6)) {
-      account_.barren = 0;
-      account_.wins += tactic_->polishing() ? 0 : 1;
+void Arm::end_run(Incumbent& incumbent) {
+  if (record_.leading != 0 && alike(record_.run_best, incumbent.score, 1e-12)) {
+    tactic_->record_shape(incumbent);
+    incumbent.settled = true;
+    if (!alike(incumbent.score, record_.incumbent_before, 1e-6)) {
+      record_.since_win = 0;
+      record_.wins += tactic_->polishing() ? 0 : 1;
     }
   }
-  account_.run_best = {};
-  account_.run_cost = account_.leading = 0;
+  record_.run_best = {};
+  record_.run_cost = record_.leading = 0;
 }
 
 void Arm::fields(Archive& archive) {
-  archive("account", account_);
+  archive("record", record_);
   archive("tactic", *tactic_);
 }
 

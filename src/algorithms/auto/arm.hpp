@@ -4,63 +4,75 @@
 
 namespace skerry::portfolio {
 
-// A tactic in play: it strings the tactic's runs together, hands out their trials any number at a
-// time, and keeps the accounts by which the tactic is judged.
+// A tactic as an arm of a bandit: it strings the tactic's runs together, hands out their trials any
+// number at a time, and keeps the record by which the tactic is weighted.
 class Arm {
  public:
   // The arm first has a turn when the others' clocks reach `delay`.
-  Arm(std::unique_ptr<Tactic> tactic, double share, double delay);
+  Arm(const Tuning& tuning, std::unique_ptr<Tactic> tactic, double share, double delay);
+
+  const Tactic& tactic() const { return *tactic_; }
 
   // Evaluations so far, each divided by the weight at the time. The earliest clock has the turn.
-  double clock() const { return account_.clock; }
-  double weight() const { return account_.weight; }
+  double clock() const { return record_.clock; }
+  double weight() const { return record_.weight; }
   // Sets the weight from the arm's record, given the island's evaluations so far.
   void weigh(std::span<const Arm> arms, Index evaluations);
 
-  Index undealt() const { return account_.asked - account_.dealt; }
-  // False while all of its trials are out.
-  bool can_deal() const { return account_.asked == 0 || undealt() > 0; }
-  // The place of the next trial in the round.
-  Index dealt() const { return account_.dealt; }
-  // Appends up to `most` trials to the batch, and returns how many.
-  Index deal(const Search& search, Lead& lead, Index funds, Index most, Population& batch);
-  // Takes the answers to `count` of the round's trials from `first_trial` on, which lie at `first`
-  // in the batch just evaluated. True if they hold a new lead.
-  bool collect(const Search& search, Lead& lead, const Population& batch, Index first, Index count,
-               Index first_trial);
+  // Where rounds are shared: the slots that it has been granted and has not used.
+  double credit() const { return record_.credit; }
+  void grant(double slots, double most) {
+    if (record_.credit < most) record_.credit = std::min(record_.credit + slots, most);
+  }
 
-  // The lead has passed to another arm.
-  void lose_lead() { account_.leading = 0; }
+  // Has the tactic make its next generation, for so many slots if it can and they are not 0.
+  void begin_generation(const Search& search, Incumbent& incumbent, Index allowance, Index slots);
+  bool between_generations() const { return record_.trials == 0; }
+  // Of the present generation's trials.
+  Index handed_out() const { return record_.handed_out; }
+  Index left() const { return record_.trials - record_.handed_out; }
+  // Appends that many of them to the batch.
+  void hand_out(Index count, Population& batch);
 
-  void hear(const Search& search, const Lead& lead) { tactic_->hear(search, lead); }
+  void note_constraints(Index trial, std::span<const double> values);
+  // The scores of the trials from `first` on. True if they hold a new incumbent.
+  bool tell(const Search& search, Incumbent& incumbent, Index first, std::span<const Score> scores);
+
+  // The incumbent is now another's.
+  void stop_leading() { record_.leading = 0; }
+  void on_migrant(const Search& search, const Incumbent& incumbent) {
+    tactic_->on_migrant(search, incumbent);
+  }
 
   void fields(Archive& archive);
 
  private:
-  struct Account {
+  struct Record {
     double clock = 0.0;
+    double credit = 0.0;
     double weight = 1.0;
     Score best;
-    Index wins = 0;    // runs that found a better optimum
-    Index barren = 0;  // evaluations since the last of them
+    Index wins = 0;       // runs that found a better optimum
+    Index since_win = 0;  // evaluations
 
     Index run_cost = 0;  // 0 between runs
-    Score lead_before;
+    Score incumbent_before;
     Score run_best;
 
-    Index leading = 0;  // 1 if the present run found the lead
+    Index leading = 0;  // 1 if the present run found the incumbent
 
-    Index asked = 0;
-    Index dealt = 0;
+    Index trials = 0;
+    Index handed_out = 0;
   };
 
   double merit(std::span<const Arm> arms, Index evaluations) const;
-  void end_round(const Search& search, Lead& lead);
-  void end_run(Lead& lead);
+  void end_generation(const Search& search, Incumbent& incumbent);
+  void end_run(Incumbent& incumbent);
 
+  const Tuning* tuning_;
   std::unique_ptr<Tactic> tactic_;
   double share_;
-  Account account_;
+  Record record_;
   Index unanswered_ = 0;  // none between steps, so it is not saved
 };
 

@@ -8,43 +8,50 @@
 namespace skerry::portfolio {
 namespace {
 
-constexpr double kFirstStep = 0.2;
-constexpr double kLocalStep = 0.02;
 constexpr double kRidge = 1e-6;
-constexpr double kShakeChance = 0.15;
-constexpr double kChanceOfAnother = 0.4;
-constexpr double kHamperedShare = 0.1;
-constexpr double kSeparableBoost = 200.0;
 
 // Descends from the best point so far, then from random points.
 class Descent : public Tactic {
  public:
-  Descent(const Search& search, QuasiNewton::Starts starts)
-      : search_(search.evaluator.problem(), starts), start_(search.dimension()) {}
+  Descent(const Setup& setup, QuasiNewton::Starts starts)
+      : tuning_(setup.tuning),
+        opens_(starts == QuasiNewton::Starts::kAnywhere &&
+               (setup.width <= tuning_.x5 || setup.problem.starts.size() > 0)),
+        search_(setup.problem, starts),
+        start_(setup.dimension()) {}
 
   Searcher& searcher() override { return search_; }
-  bool follows_lead() const override { return false; }
+  bool starts_from_incumbent() const override { return false; }
 
-  void restart(const Search& search, Lead& lead, Index /*funds*/) override {
+  void restart(const Search& search, Incumbent& incumbent, Index /*allowance*/) override {
     search.box.sample(search.random, *start_);
-    const ConstRow x = runs_++ == 0 && !lead.score.failed() ? *lead.x : *start_;
-    search_.restart(search.box, x, kFirstStep, QuasiNewton::Integers::kMoved);
-    search_.set_patience(log_uniform(search.random, 3.0, 60.0));
+    const ConstRow x = runs_++ == 0 && !incumbent.score.failed() ? *incumbent.x : *start_;
+    search_.restart(search.box, x, tuning_.descent_first_step, QuasiNewton::Integers::kMoved);
+    search_.set_patience(
+        log_uniform(search.random, tuning_.descent_least_patience, tuning_.descent_most_patience));
   }
 
-  double promise() const override { return search_.hampered() ? kHamperedShare : 1.0; }
+  double share_factor() const override {
+    return search_.stopped_by_rounding() ? tuning_.rounded_descent_factor : 1.0;
+  }
 
-  bool should_end(Index cost, const Lead& /*lead*/) const override {
+  // One step of descent is a better opening than a few uniform points, and refines a user's start.
+  bool opens_search() const override {
+    return opens_ && (runs_ == 0 ||
+                      (runs_ == 1 && !search_.finished() && search_.iterations() < 1 + tuning_.x6));
+  }
+
+  bool should_end(Index cost, const Incumbent& /*incumbent*/) const override {
     const Index n = (*start_).dimension();
-    const Index iterations = 150 + 5 * n;
+    const Index iterations = static_cast<Index>(tuning_.descent_iterations) + 5 * n;
     return cost > (n + 2) * iterations;
   }
 
   // The inverse Hessian is the covariance that CMA-ES would have to learn.
-  void bequeath(Lead& lead) override {
-    lead.loose_end = std::clamp(search_.stride(), 1e-6, 0.1);
-    if (lead.shape.diagonal()) return;
-    lead.shape.set_rows([this](Index k, Row row) {
+  void record_shape(Incumbent& incumbent) override {
+    incumbent.unfinished_step = std::clamp(search_.stride(), 1e-6, 0.1);
+    if (incumbent.shape.diagonal()) return;
+    incumbent.shape.set_rows([this](Index k, Row row) {
       set_zero(row);
       row(k) = 1.0;
       search_.inverse_hessian().apply(row);
@@ -58,42 +65,45 @@ class Descent : public Tactic {
   }
 
  protected:
+  const Tuning& tuning_;
+  bool opens_;
   QuasiNewton search_;
   Index runs_ = 0;
   Point start_;
 };
 
-// Descends from the lead after disturbing it: basin hopping.
+// Descends from the incumbent after disturbing it: basin hopping.
 class Hop final : public Descent {
  public:
-  explicit Hop(const Search& search) : Descent(search, QuasiNewton::Starts::kNearAnOptimum) {}
+  explicit Hop(const Setup& setup) : Descent(setup, QuasiNewton::Starts::kNearAnOptimum) {}
 
   bool polishing() const override { return polishing_; }
 
-  bool follows_lead() const override { return true; }
+  bool starts_from_incumbent() const override { return true; }
 
-  void restart(const Search& search, Lead& lead, Index funds) override {
-    if (lead.score.failed()) return Descent::restart(search, lead, funds);
+  void restart(const Search& search, Incumbent& incumbent, Index allowance) override {
+    if (incumbent.score.failed()) return Descent::restart(search, incumbent, allowance);
     const Row x = *start_;
-    x.copy(*lead.x);
-    polishing_ = lead.settled && lead.score < descended_;
+    x.copy(*incumbent.x);
+    polishing_ = incumbent.settled && incumbent.score < descended_;
     if (polishing_) {
-      descended_ = lead.score;
-      return search_.restart(search.box, x, kLocalStep, QuasiNewton::Integers::kMoved);
+      descended_ = incumbent.score;
+      return search_.restart(search.box, x, tuning_.hop_first_step, QuasiNewton::Integers::kMoved);
     }
-    if (search.random.uniform() < kShakeChance) {
+    if (search.random.uniform() < tuning_.chance_of_shake) {
       shake(search, x);
     } else {
       redraw_some(search, x);
     }
-    search_.restart(search.box, x, kLocalStep, QuasiNewton::Integers::kHeld);
+    search_.restart(search.box, x, tuning_.hop_first_step, QuasiNewton::Integers::kHeld);
     // Most hops fail, so most are given up early.
-    search_.set_patience(log_uniform(search.random, 1.0, log_uniform(search.random, 2.0, 30.0)));
+    search_.set_patience(log_uniform(search.random, 1.0,
+                                     log_uniform(search.random, 2.0, tuning_.hop_most_patience)));
   }
 
-  void bequeath(Lead& lead) override {
-    Descent::bequeath(lead);
-    descended_ = lead.score;
+  void record_shape(Incumbent& incumbent) override {
+    Descent::record_shape(incumbent);
+    descended_ = incumbent.score;
   }
 
   void fields(Archive& archive) override {
@@ -103,8 +113,8 @@ class Hop final : public Descent {
   }
 
  private:
-  static void shake(const Search& search, Row x) {
-    const double sigma = log_uniform(search.random, 0.02, 0.2);
+  void shake(const Search& search, Row x) const {
+    const double sigma = log_uniform(search.random, tuning_.least_shake, tuning_.most_shake);
     for (Index k = 0; k < x.dimension(); ++k) {
       x(k) += sigma * search.random.normal() * search.box.width()(k);
     }
@@ -112,22 +122,23 @@ class Hop final : public Descent {
   }
 
   // Half the time they are neighbours, since people list related variables together.
-  static void redraw_some(const Search& search, Row x) {
+  void redraw_some(const Search& search, Row x) const {
     Index k = search.random.below(x.dimension());
     const bool neighbours = search.random.coin();
     do {
       redraw(search, k, x);
       k = neighbours ? (k + 1) % x.dimension() : search.random.below(x.dimension());
-    } while (search.random.uniform() < kChanceOfAnother);
+    } while (search.random.uniform() < tuning_.chance_of_another_redraw);
   }
 
   static void redraw(const Search& search, Index k, Row x) {
     const Box& box = search.box;
     Random& random = search.random;
     const double grain = box.grain()(k);
-    const double moved = grain > 0.0 && random.coin()
-                             ? x(k) + (random.coin() ? grain : -grain)
-                             : box.lower()(k) + random.uniform() * box.width()(k);
+    const double moved =
+        grain > 0.0 && !search.evaluator.problem().space.unordered(k) && random.coin()
+            ? x(k) + (random.coin() ? grain : -grain)
+            : box.lower()(k) + random.uniform() * box.width()(k);
     x(k) = std::clamp(moved, box.lower()(k), box.upper()(k));
   }
 
@@ -135,22 +146,24 @@ class Hop final : public Descent {
   bool polishing_ = false;
 };
 
-// Searches along the coordinates through the lead, and through a random point in turn.
+// Searches along the coordinates through the incumbent, and through a random point in turn.
 class Axes final : public Tactic {
  public:
-  explicit Axes(const Search& search)
-      : search_(search.dimension(), search.schedule.budget), start_(search.dimension()) {}
+  explicit Axes(const Setup& setup)
+      : tuning_(setup.tuning),
+        search_(setup.dimension(), setup.budget),
+        start_(setup.dimension()) {}
 
   Searcher& searcher() override { return search_; }
-  bool follows_lead() const override { return true; }
+  bool starts_from_incumbent() const override { return true; }
 
-  void restart(const Search& search, Lead& lead, Index /*funds*/) override {
+  void restart(const Search& search, Incumbent& incumbent, Index /*allowance*/) override {
     search.box.sample(search.random, *start_);
-    search_.restart(runs_++ % 2 == 0 && !lead.score.failed() ? *lead.x : *start_);
+    search_.restart(runs_++ % 2 == 0 && !incumbent.score.failed() ? *incumbent.x : *start_);
   }
 
-  double promise() const override {
-    return search_.separable() && runs_ <= 2 ? kSeparableBoost : 1.0;
+  double share_factor() const override {
+    return search_.separable() && runs_ <= 2 ? tuning_.separable_boost : 1.0;
   }
 
   void fields(Archive& archive) override {
@@ -159,6 +172,7 @@ class Axes final : public Tactic {
   }
 
  private:
+  const Tuning& tuning_;
   CoordinateSearch search_;
   Index runs_ = 0;
   Point start_;
@@ -166,10 +180,10 @@ class Axes final : public Tactic {
 
 }  // namespace
 
-std::unique_ptr<Tactic> make_descent(const Search& search) {
-  return std::make_unique<Descent>(search, QuasiNewton::Starts::kAnywhere);
+std::unique_ptr<Tactic> make_descent(const Setup& setup) {
+  return std::make_unique<Descent>(setup, QuasiNewton::Starts::kAnywhere);
 }
-std::unique_ptr<Tactic> make_hop(const Search& search) { return std::make_unique<Hop>(search); }
-std::unique_ptr<Tactic> make_axes(const Search& search) { return std::make_unique<Axes>(search); }
+std::unique_ptr<Tactic> make_hop(const Setup& setup) { return std::make_unique<Hop>(setup); }
+std::unique_ptr<Tactic> make_axes(const Setup& setup) { return std::make_unique<Axes>(setup); }
 
 }  // namespace skerry::portfolio

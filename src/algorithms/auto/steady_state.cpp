@@ -17,8 +17,8 @@ SteadyState::SteadyState(Index dimension, Index width)
     : size_(std::clamp(4 * dimension, kLeastMembers, std::max(kLeastMembers, width))),
       members_(dimension, 0) {}
 
-// Current-to-best/1, with the lead as the best, and binomial crossover.
-void SteadyState::propose(const Search& search, const Lead& lead, Row x) const {
+// Current-to-best/1, with the incumbent as the best, and binomial crossover.
+void SteadyState::propose(const Search& search, const Incumbent& incumbent, Row x) const {
   Random& random = search.random;
   const Index n = members_.size();
   if (n < kLeastParents) return search.box.sample(random, x);
@@ -27,7 +27,7 @@ void SteadyState::propose(const Search& search, const Lead& lead, Row x) const {
   const ConstRow a = members_.x[first];
   const ConstRow b = members_.x[random.below_except(n, first)];
   const ConstRow current = members_.x[random.below(n)];
-  const ConstRow best = *lead.x;
+  const ConstRow best = *incumbent.x;
   const double weight = kWeight.low + (kWeight.high - kWeight.low) * random.uniform();
   const double crossover = random.uniform() < kChanceOfFullCrossover ? 1.0 : random.uniform();
   random.fill_uniform(x);

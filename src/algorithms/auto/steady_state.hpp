@@ -11,7 +11,7 @@ class SteadyState {
   // For a search with so many points out at once.
   SteadyState(Index dimension, Index width);
 
-  void propose(const Search& search, const Lead& lead, Row x) const;
+  void propose(const Search& search, const Incumbent& incumbent, Row x) const;
   // Keeps the point if it is among the best.
   void offer(ConstRow x, Score f);
 

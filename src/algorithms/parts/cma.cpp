@@ -139,7 +139,7 @@ void Cma::restart_anywhere(const Search& search, double sigma, Index size) {
   restart(search.box, centre, sigma, size);
 }
 
-void Cma::shrink(Index size) {
+void Cma::resize(Index size) {
   set_size(size);
   set_rates();
 }
@@ -297,6 +297,11 @@ void Cma::keep_integers_moving(const Box& box) {
   for (Index k = 0; k < box.dimension(); ++k) {
     c_.raise_variance(k, squared(cells * box.grain()(k) * box.inverse_width()(k) / sigma_));
   }
+}
+
+void Cma::mean(const Box& box, Row x) const {
+  x.assign([&](Index j) { return bend(clip((*m_)[j])); });
+  box.from_unit(x, x);
 }
 
 void Cma::standardise(const Box& box, PointsView x, Tile z) const {

@@ -29,8 +29,8 @@ class Cma final : public Searcher {
   // Begins a round run, anywhere but near the bounds.
   void restart_anywhere(const Search& search, double sigma, Index size);
 
-  // Between generations: goes on with a smaller population.
-  void shrink(Index size);
+  // Between generations: goes on with another population.
+  void resize(Index size);
 
   // The next generation includes this point, or a step towards it if it is far (Hansen 2011).
   void inject(const Box& box, ConstRow x);
@@ -44,6 +44,7 @@ class Cma final : public Searcher {
 
   Index size() const { return trials_.size(); }
   Index generation() const { return t_; }
+  void mean(const Box& box, Row x) const;
   double sigma() const { return sigma_; }
   Covariance& covariance() { return c_; }
   const Covariance& covariance() const { return c_; }

@@ -60,17 +60,28 @@ void CoordinateSearch::tell(const Search& search) {
     read_sweep();
     if (phase_ == Phase::kCombine) return;
   }
-  plan_sweep(search.box);
+  plan_sweep(search.box, search.evaluator.problem().space);
 }
 
-void CoordinateSearch::plan_sweep(const Box& box) {
+void CoordinateSearch::plan_sweep(const Box& box, const Space& space) {
   moves_.clear();
   for (Index seen = 0; seen < box.dimension() && std::ssize(moves_) < most_moves_; ++seen) {
-    if (const auto x = next_position(box, run_.next)) moves_.push_back({run_.next, *x, {}});
+    const auto x =
+        space.unordered(run_.next) ? untried_word(space, run_.next) : next_position(box, run_.next);
+    if (x) moves_.push_back({run_.next, *x, {}});
     run_.next = (run_.next + 1) % box.dimension();
     run_.sweeps += run_.next == 0 ? 1 : 0;
   }
   phase_ = moves_.empty() || run_.score.failed() ? Phase::kFinished : Phase::kSweep;
+}
+
+std::optional<double> CoordinateSearch::untried_word(const Space& space, Index coordinate) const {
+  double level = 0.0;
+  for (const Sample sample : lines_[coordinate]) {
+    if (space.level_at(coordinate, sample.x) == level) ++level;
+  }
+  if (level == space.levels(coordinate)) return {};
+  return space.position_of(coordinate, level);
 }
 
 std::optional<double> CoordinateSearch::next_position(const Box& box, Index coordinate) const {

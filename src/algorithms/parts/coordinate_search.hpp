@@ -53,11 +53,12 @@ class CoordinateSearch final : public Searcher {
     Index inexact = 0;
   };
 
+  std::optional<double> untried_word(const Space& space, Index coordinate) const;
   std::optional<double> next_position(const Box& box, Index coordinate) const;
   static std::optional<double> lowest_parabola(const Line& line, double least_gain, double gap);
   static std::optional<double> easiest_interval(const Line& line, double gap);
   double rise_of(Score score) const;
-  void plan_sweep(const Box& box);
+  void plan_sweep(const Box& box, const Space& space);
   void read_sweep();
   void read_combination();
   void shift_line(const Move& move);

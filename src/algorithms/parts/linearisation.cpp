@@ -18,15 +18,16 @@ bool Linearisation::affordable(const Problem& problem) {
          (n <= kLargestProgram && n * problem.constraints() < 1 << 20);
 }
 
-Linearisation::Linearisation(const Problem& problem)
-    : outputs(1 + problem.constraints()),
-      slopes(problem.space.box().dimension(), std::ssize(outputs)),
-      free_(slopes.dimension()),
-      reach_(slopes.dimension(), 2) {
-  for (Index c = 1; c <= problem.constraints(); ++c) {
-    const bool equality = c > problem.inequalities;
-    sides_.push_back({c, 1.0, equality ? problem.tolerance : 0.0});
-    if (equality) sides_.push_back({c, -1.0, problem.tolerance});
+Linearisation::Linearisation(Index dimension, Index inequalities, Index equalities,
+                             double tolerance)
+    : outputs(1 + inequalities + equalities),
+      slopes(dimension, std::ssize(outputs)),
+      free_(dimension),
+      reach_(dimension, 2) {
+  for (Index c = 1; c <= inequalities + equalities; ++c) {
+    const bool equality = c > inequalities;
+    sides_.push_back({c, 1.0, equality ? tolerance : 0.0});
+    if (equality) sides_.push_back({c, -1.0, tolerance});
   }
   if (sides_.empty()) return;
   normals_ = Points(slopes.dimension(), std::ssize(sides_));

@@ -16,7 +16,7 @@ class Linearisation {
   static bool affordable(const Problem& problem);
 
   Linearisation() = default;
-  explicit Linearisation(const Problem& problem);
+  Linearisation(Index dimension, Index inequalities, Index equalities = 0, double tolerance = 0.0);
 
   std::vector<double> outputs;
   Points slopes;  // a row for each output

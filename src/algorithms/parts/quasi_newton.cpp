@@ -28,7 +28,9 @@ void snap(const Box& box, ConstRow x, Row snapped) {
 }  // namespace
 
 QuasiNewton::QuasiNewton(const Problem& problem, Starts starts)
-    : x_(problem.space.box().dimension()), local_(problem), best_outputs_(local_.outputs) {
+    : x_(problem.space.box().dimension()),
+      local_((*x_).dimension(), problem.inequalities, problem.equalities, problem.tolerance),
+      best_outputs_(local_.outputs) {
   const Box& box = problem.space.box();
   const Index n = box.dimension();
   coordinates_.resize(n);
@@ -36,6 +38,7 @@ QuasiNewton::QuasiNewton(const Problem& problem, Starts starts)
   std::stable_partition(coordinates_.begin(), coordinates_.end(),
                         [&box](Index k) { return box.grain()(k) == 0.0; });
   continuous_ = std::ranges::count(box.grain().coordinates(), 0.0);
+  std::erase_if(coordinates_, [&problem](Index k) { return problem.space.unordered(k); });
   suspicious_ = starts == Starts::kAnywhere ? continuous_ / 2 + 1 : std::max<Index>(1, continuous_);
   most_probed_ = std::clamp<Index>((1 << 16) / n, 1, n);
   h_ = InverseHessian(n);
@@ -51,7 +54,7 @@ void QuasiNewton::restart(const Box& box, ConstRow x, double first_step, Integer
   run_ = {};
   run_.stride = first_step;
   rounding_.probe = 0.0;
-  begin_stage(integers == Integers::kMoved ? box.dimension() : continuous_);
+  begin_stage(integers == Integers::kMoved ? std::ssize(coordinates_) : continuous_);
 }
 
 void QuasiNewton::begin_stage(Index varied) {
@@ -129,7 +132,8 @@ void QuasiNewton::read_probes(const Box& box) {
   run_.probed = 0;
   if (run_.iterations == 0 && rounding_.probe == 0.0) {
     rounding_.found = 0;
-    if (level_coordinates() >= suspicious_) {
+    for (Index output = 0; output < local_.slopes.size(); ++output) {
+      if (!suspect(output)) continue;
       phase_ = Phase::kLevelGround;
       return;
     }
@@ -137,27 +141,43 @@ void QuasiNewton::read_probes(const Box& box) {
   begin_line(box);
 }
 
-Index QuasiNewton::level_coordinates() const {
+Index QuasiNewton::level_coordinates(Index output) const {
   return std::count_if(coordinates_.begin(), coordinates_.begin() + continuous_,
-                       [this](Index k) { return local_.slopes[0](k) == 0.0; });
+                       [&](Index k) { return local_.slopes[output](k) == 0.0; });
 }
 
-// One wide step in all of them at once changes little if they simply have little effect.
-void QuasiNewton::cross_level_ground(const Box& box, Row x) const {
+// A constraint often has few variables, so it is suspect only if it looks level in nearly all.
+bool QuasiNewton::suspect(Index output) const {
+  const Index least =
+      output == 0 ? suspicious_ : std::max(suspicious_, continuous_ - continuous_ / 4);
+  return level_coordinates(output) >= least;
+}
+
+// One wide step in all the coordinates that look level to every suspect output changes those
+// outputs little, if the coordinates simply have little effect.
+void QuasiNewton::cross_level_ground(const Box& box, Row x) {
+  const Row seen = *scratch_;
+  set_zero(seen);
+  for (Index c = 0; c < local_.slopes.size(); ++c) {
+    if (suspect(c)) seen.assign([&](Index j) { return seen[j] + xsimd::abs(local_.slopes[c][j]); });
+  }
   for (const Index k : std::span(coordinates_).first(continuous_)) {
-    if (local_.slopes[0](k) != 0.0) continue;
+    if (seen(k) != 0.0) continue;
     const double h = kWideStep * box.width()(k);
     x(k) += x(k) + h > box.upper()(k) ? -h : h;
   }
 }
 
+// Each output is judged by itself, since a simulator may print them to different digits.
 void QuasiNewton::judge_level_ground(const Box& box) {
-  const double hidden = std::abs(outputs_of(0)[0] - local_.outputs[0]) / kWideStep;
-  if (!usable(0) || hidden <= kSlightSlope * largest_magnitude(local_.slopes[0])) {
-    return begin_line(box);
+  for (Index c = 0; c < local_.slopes.size() && usable(0); ++c) {
+    const double hidden = std::abs(outputs_of(0)[c] - local_.outputs[c]) / kWideStep;
+    if (!suspect(c) || hidden <= kSlightSlope * largest_magnitude(local_.slopes[c])) continue;
+    rounding_ = {1, kWideStep};
+    phase_ = stopped_by_rounding() ? Phase::kFinished : Phase::kSlopes;
+    return;
   }
-  rounding_ = {1, kWideStep};
-  phase_ = hampered() ? Phase::kFinished : Phase::kSlopes;
+  begin_line(box);
 }
 
 void QuasiNewton::begin_line(const Box& box) {
@@ -240,7 +260,7 @@ void QuasiNewton::next_stage() {
   if (run_.varied > continuous_) {
     begin_stage(continuous_);
   } else if (run_.probes == 2 && rounding_.probe > kCentralStep && run_.iterations > 0 &&
-             level_coordinates() < continuous_) {
+             level_coordinates(0) < continuous_) {
     rounding_.probe *= kNarrowing;
   } else {
     ++run_.probes;

@@ -34,8 +34,9 @@ class QuasiNewton final : public Searcher {
 
   // Whether the latest run gave up on a function that rounds. Coarse slopes crawl along valleys
   // that other searches follow better, so they are only worth having under constraints.
-  bool hampered() const { return rounding_.found != 0 && !constrained(); }
+  bool stopped_by_rounding() const { return rounding_.found != 0 && !constrained(); }
   const InverseHessian& inverse_hessian() const { return h_; }
+  Index iterations() const { return run_.iterations; }
   // The length of the recent steps, in the unit box.
   double stride() const { return run_.stride; }
 
@@ -78,8 +79,9 @@ class QuasiNewton final : public Searcher {
   bool usable(Index trial);
   void ask_probes(const Box& box);
   void read_probes(const Box& box);
-  Index level_coordinates() const;
-  void cross_level_ground(const Box& box, Row x) const;
+  Index level_coordinates(Index output) const;
+  bool suspect(Index output) const;
+  void cross_level_ground(const Box& box, Row x);
   void judge_level_ground(const Box& box);
   void begin_line(const Box& box);
   void place_on_line(const Box& box, double t, Row x) const;
@@ -88,7 +90,7 @@ class QuasiNewton final : public Searcher {
   void begin_stage(Index varied);
   void next_stage();
 
-  std::vector<Index> coordinates_;  // the continuous ones first
+  std::vector<Index> coordinates_;  // the continuous ones first, and no unordered ones
   Index continuous_ = 0;
   Index suspicious_ = 0;   // this many level coordinates suggest rounding
   Index most_probed_ = 0;  // coordinates in one batch

@@ -143,7 +143,7 @@ TEST(QuasiNewton, TellsVariablesWithLittleEffectFromRounding) {
     QuasiNewton search(rig.problem);
     search.restart(rig.search.box, *Point(9), 0.1, QuasiNewton::Integers::kHeld);
     while (!search.finished()) search.advance(rig.search);
-    return std::tuple(search.hampered(), rig.evaluator.best_score().value < 1e-8,
+    return std::tuple(search.stopped_by_rounding(), rig.evaluator.best_score().value < 1e-8,
                       rig.evaluator.evaluations() == 1 + 9 + 1);
   };
   const std::tuple solved(false, true, false);

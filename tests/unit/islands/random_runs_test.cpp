@@ -97,8 +97,10 @@ TEST(RandomRuns, KeepTheBudgetTheBoxAndTheirBitsOverAResume) {
     const RunRecord record = whole.finish();
 
     ASSERT_EQ(forbidden, 0);
-    ASSERT_EQ(record.evaluations, budget);
-    ASSERT_TRUE(record.x.empty() ? record.failed == budget : record.best == f(record.x));
+    ASSERT_TRUE(record.stopped == "exhausted" ? record.evaluations <= budget
+                                              : record.evaluations == budget);
+    ASSERT_TRUE(record.x.empty() ? record.failed == record.evaluations
+                                 : record.best == f(record.x));
     ASSERT_TRUE(!midway || bits_of(resumed.finish()) == bits_of(record));
   }
 }

@@ -168,7 +168,8 @@ TEST(Scheduler, StragglersHoldUpNoOneInAnAsynchronousRun) {
 TEST(Scheduler, NoPointIsRunTwiceThoughItsTwinIsUnderWay) {
   Cluster cluster(program("auto", 16, 700, Scheduling::kAsynchronous, true), 16, log_normal, 1);
   const RunRecord run = cluster.run_asynchronously();
-  EXPECT_EQ(run.evaluations, 700);
+  EXPECT_EQ(run.stopped, "exhausted");
+  EXPECT_EQ(run.evaluations, 125);
   EXPECT_EQ(run.calls, std::ssize(cluster.calls));
   EXPECT_TRUE(none_twice(cluster.calls));
 }
