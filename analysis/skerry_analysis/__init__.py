@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from .design import Design
 from .files import MODEL, InputError, format_of
 from .model import Model
 from .results import Results
 from .study import Study
 
-__all__ = ["InputError", "Model", "Results", "Study", "load"]
+__all__ = ["Design", "InputError", "Model", "Results", "Study", "load"]
 
 
 def load(path: str | Path, *more: str | Path) -> Results | Model:

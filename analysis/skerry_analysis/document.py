@@ -22,6 +22,10 @@ class Cell:
     def text(self) -> str:
         return self.value if isinstance(self.value, str) else number(self.value, self.style)
 
+    @property
+    def width(self) -> int:
+        return len(self.text) + len(self.mark) + bool(self.mark)
+
 
 def count(value: float) -> Cell:
     return Cell(value, ",.0f")
@@ -39,7 +43,7 @@ class Table:
     def widths(self) -> list[int]:
         """Of each column, in letters."""
         return [
-            2 + max(len(name), *(len(row[c].text) + 2 * len(row[c].mark) for row in self.rows))
+            2 + max(len(name), *(row[c].width for row in self.rows))
             for c, name in enumerate(self.columns)
         ]
 
@@ -55,6 +59,7 @@ class Chart:
     name: str
     caption: str
     draw: Callable[[], Figure]
+    wide: bool = False  # it takes a whole line
 
 
 @dataclass

@@ -13,11 +13,14 @@ def variables(settings: dict[str, Any], dimension: int) -> list[Variable]:
     found = []
     for i, table in enumerate(settings.get("variable") or [{}] * dimension):
         choices = table.get("choices", [table["value"]] if "value" in table else [])
-        numeric = np.isfinite(pd.to_numeric(choices, errors="coerce")).all()
-        found.append(Variable(
-            table.get("name", f"x{i + 1}"), "choice" if choices else "continuous",
-            table.get("lower", lower[i]), table.get("upper", upper[i]), table.get("log", False),
-            {} if numeric else dict(enumerate(choices))))
+        numbers = pd.to_numeric(choices, errors="coerce")
+        words = {} if np.isfinite(numbers).all() else dict(enumerate(choices))
+        whole = table.get("integer") or i + 1 in np.atleast_1d(settings.get("integer", []))
+        kind = "choice" if choices else "integer" if whole else "continuous"
+        values = [*words] or [*numbers] or [table.get("lower", lower[i]),
+                                            table.get("upper", upper[i])]
+        found.append(Variable(table.get("name", f"x{i + 1}"), kind, min(values), max(values),
+                              table.get("log", False), words))
     return found
 
 

@@ -12,10 +12,11 @@ from .results import Results, Source
 # Settings that a run's own row does not hold.
 SEARCH_KEYS = (
     "evaluations", "generations", "target", "target-error", "time-limit", "migrants", "start",
+    "known",
 )
 PROBLEM_KEYS = (
     "lower", "upper", "integer", "variable", "plugin-argument", "template", "equalities",
-    "tolerance", "checksum-of-the-models", "require", "extrapolate",
+    "tolerance", "checksum-of-the-models", "require", "extrapolate", "response",
 )
 
 

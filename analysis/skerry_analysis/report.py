@@ -21,7 +21,7 @@ from .study import Study
 GENERATOR = '<meta name="generator" content="skerry_analysis">'
 MOST_CHARTS = 24  # in one section
 MOST_CELLS = 60_000  # in one table
-HALF_LINE = 52  # the letters of a table that fit beside a figure
+HALF_LINE = 58  # the letters of a table that fit beside a figure
 
 
 def build_pages(

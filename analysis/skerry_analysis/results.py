@@ -13,12 +13,14 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from . import format_1
+from . import format_1, responses
 from .document import distinct
 from .files import RESULTS, Floats, InputError, attributes, opened, read_table
+from .responses import Response
 from .variables import Variable, from_tables
 
 BLOCK_ROWS = 1 << 19
+FLAT_COLUMNS = ("x", "constraints", "responses")
 RUN_COLUMNS = (
     "run problem dimension instance shifted maximize constraints optimum algorithm parameters "
     "migration islands population interval seed stopped best error feasible violation "
@@ -66,6 +68,7 @@ class Results:
                 if root["format"] != RESULTS:
                     raise InputError(f"{path}: a model file; load it on its own")
                 runs = read_table(file["runs"])
+                runs["responses"] = runs.get("responses", 0)
                 runs = runs[RUN_COLUMNS + [name for name in runs if name not in RUN_COLUMNS]]
                 toml = root["study"]
                 source = Source(
@@ -96,6 +99,11 @@ class Results:
     def evaluations(self) -> pd.DataFrame:
         """Every logged call of a costly objective."""
         return self.table("evaluations")
+
+    @cached_property
+    def responses(self) -> pd.DataFrame:
+        """Each run's named responses: their goals, their limits and the best point's values."""
+        return self.table("responses")[responses.COLUMNS]
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
@@ -143,8 +151,32 @@ class Results:
             return from_tables(variables, self.table("choices", run), row["dimension"])
         return format_1.variables(source.settings, row["dimension"])
 
+    def responses_of(self, run: int) -> list[Response]:
+        """Those that have no names are the objective and the numbered constraints."""
+        row = self.row(run)
+        settings = self.sources[row["file"]].settings
+        if row["responses"]:
+            return responses.named(self.table("responses", run), settings)
+        return responses.numbered(row, settings)
+
+    def best_responses(self, run: int) -> Floats:
+        if self.row(run)["responses"]:
+            return np.asarray(self.table("responses", run)["value"], float)
+        return np.append(self.row(run)["best"], self.best_point(run)[1])
+
     def logged_points(self, run: int) -> tuple[Floats, Floats]:
         """The variables and the constraint values, for each of the run's rows of `evaluations`."""
+        return self._logged(run, "x", "dimension"), self._logged(run, "constraints", "constraints")
+
+    def logged_responses(self, run: int) -> Floats:
+        """A column for each of `responses_of(run)`."""
+        if self.row(run)["responses"]:
+            return self._logged(run, "responses", "responses")
+        return np.column_stack([self.table("evaluations", run)["value"],
+                                self._logged(run, "constraints", "constraints")])
+
+    def _logged(self, run: int, name: str, width: str) -> Floats:
+        """A flat column of /evaluations, with as many numbers a row as /runs has under `width`."""
         row = self.row(run)
         source = self.sources[row["file"]]
         with source.opened() as file:
@@ -152,25 +184,32 @@ class Results:
             rows = _rows_of(log, run - source.first_run)
             earlier = pd.Series(log["run"][:rows.start] + source.first_run).value_counts()
             counts = earlier.reindex(self.runs["run"], fill_value=0).to_numpy()
-
-            def read(name: str, width: str) -> Floats:
-                start, count = int(counts @ self.runs[width]), rows.stop - rows.start
-                values = log[name][start:start + count * row[width]]
-                return np.reshape(values, (count, row[width]))
-
-            return read("x", "dimension"), read("constraints", "constraints")
+            start, count = int(counts @ self.runs[width]), rows.stop - rows.start
+            return np.reshape(log[name][start:start + count * row[width]], (count, row[width]))
 
     def log(self, run: int) -> pd.DataFrame:
-        """The run's `evaluations`, after a column for each variable and each constraint.
+        """The run's `evaluations`, after a column for each variable and each named response.
 
-        Variables keep their names. A column of ours that has one of them gets the prefix skerry_.
+        Without named responses, the constraints have columns. A column of ours that has the name
+        of a variable or a response gets the prefix skerry_.
         """
         x, constraints = self.logged_points(run)
-        points = {each.name: each.shown(values) for each, values in zip(self.variables(run), x.T)}
-        limits = {f"constraint {c}": values for c, values in enumerate(constraints.T, 1)}
-        ours = pd.concat([pd.DataFrame(limits), self.table("evaluations", run)], axis=1)
-        ours = ours.rename(columns=lambda name: distinct(name, points))
-        return pd.concat([pd.DataFrame(points), ours], axis=1)
+        theirs = {each.name: each.shown(values) for each, values in zip(self.variables(run), x.T)}
+        ours = self.table("evaluations", run)
+        if self.row(run)["responses"]:
+            names = [response.name for response in self.responses_of(run)]
+            theirs |= dict(zip(names, self.logged_responses(run).T))
+        else:
+            limits = {f"constraint {c}": values for c, values in enumerate(constraints.T, 1)}
+            ours = pd.concat([pd.DataFrame(limits), ours], axis=1)
+        ours = ours.rename(columns=lambda name: distinct(name, theirs))
+        return pd.concat([pd.DataFrame(theirs), ours], axis=1)
+
+    def with_responses(self, runs: pd.DataFrame) -> pd.DataFrame:
+        """Rows of `runs`, and then a column for each named response, at the run's best point."""
+        values = self.responses.pivot(index="run", columns="name", values="value")
+        values = values[self.responses["name"].unique()].reindex(runs["run"]).set_axis(runs.index)
+        return pd.concat([runs.rename(columns=lambda name: distinct(name, values)), values], axis=1)
 
     def table(self, name: str, run: int | None = None) -> pd.DataFrame:
         """A table such as "trace". Given a run, only its rows are read."""
@@ -178,13 +217,16 @@ class Results:
         frames = []
         for source in sources:
             with source.opened() as file:
+                if name == "responses" and name not in file:
+                    frames.append(pd.DataFrame(columns=responses.COLUMNS))
+                    continue
                 rows = slice(None) if run is None else _rows_of(file[name], run - source.first_run)
-                frame = read_table(file[name], rows, without=("x", "constraints"))
+                frame = read_table(file[name], rows, without=FLAT_COLUMNS)
                 frame.insert(0, "run", frame.pop("run") + source.first_run)
             if name == "evaluations" and source.format_version == 1:
                 frame["cause"] = format_1.causes(frame)
             frames.append(frame)
-        return pd.concat(frames, ignore_index=True)
+        return pd.concat([each for each in frames if len(each)] or frames, ignore_index=True)
 
     def histories(self) -> Iterator[History]:
         """The improvements of one run after another, in bounded memory."""

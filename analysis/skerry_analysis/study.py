@@ -96,7 +96,7 @@ class Study:
 
     def _find_method(self, name: str) -> str:
         for method in self.methods:
-            if method.casefold() == name.casefold():
+            if method.casefold().replace(" ", "") == name.casefold().replace(" ", ""):
                 return method
         raise InputError(f"--reference {name}: choose from {'; '.join(self.methods)}")
 

@@ -18,6 +18,7 @@ LATEX_ESCAPES = str.maketrans({
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}",
     "−": "$-$", "–": "--", "≈": r"$\approx$", "≤": r"$\le$", "†": r"\dag{}", "²": "$^2$",
+    "≥": r"$\ge$", "↑": r"$\uparrow$", "↓": r"$\downarrow$",
     "χ": r"$\chi$", "…": r"\dots{}", "\n": " ", "\r": " ",
 })
 

@@ -9,6 +9,7 @@ import pytest
 from skerry_analysis import load
 from skerry_analysis.cli import main
 from skerry_analysis.report import build_pages
+from skerry_analysis.tables import to_markdown
 from support.program import ROOT, differences
 
 STUDY = """
@@ -94,14 +95,15 @@ def test_the_summary_and_the_report_find_the_same_causes(skerry):
         ("3", "diverged"), ("2", "no licence")]
     log = load(skerry.folder / "r.h5").log(0).sort_values("x1")
     assert log["cause"].tolist() == [2, 2, 1, 1, 1, 0]
-    table = build_pages([skerry.folder / "r.h5"])[0].sections[2].tables[0]
+    (page,) = build_pages([skerry.folder / "r.h5"])
+    (table,) = next(section for section in page.sections if section.title == "Failures").tables
     assert [row[3].value for row in table.rows] == [3, 2]
 
 
 def test_results_of_format_1_give_the_same_report(skerry, folder):
     def tables(name):
         (page,) = build_pages([folder / name])
-        return [table for section in page.sections for table in section.tables]
+        return [to_markdown(table) for section in page.sections for table in section.tables]
 
     new = tables("run.h5")
     with h5py.File(folder / "run.h5", "r+") as file:

@@ -32,7 +32,8 @@ def test_no_text_overlaps_or_is_cut_off(kind, request):
         with matplotlib.rc_context(style.SETTINGS):
             figure = chart.draw()
             texts = drawn_texts(figure)
-        assert figure.axes[0].get_xlabel() and len(texts) > 5, chart.name
+        axes = figure.axes[0]  # a grid of scatter plots writes its own labels
+        assert (axes.get_xlabel() or not axes.axison) and len(texts) > 5, chart.name
         for (one, a), (other, b) in itertools.combinations(texts, 2):
             assert not a.overlaps(b), f"{chart.name}: {one} and {other}"
         for text, box in texts:

@@ -30,7 +30,7 @@ def report(folder, *arguments):
     ("crowd", "over 5 problems", "Ranking|Convergence|Final results|Runtime distributions"),
     ("twins", "de ranks first", "Final results|Centred and shifted"),
     ("lone_run", "The highest feasible value that de found is 1.4",
-     "Best point|Islands|Migrations|Failures|Time"),
+     "Runners-up|Which variables matter|Responses against variables|Failures|Search|Islands"),
     ("model", "The model predicts NOx", "Predictions|Errors|Inputs|Tuning"),
     ("nasty", "<img src=x onerror=alert(1)>", "Rank-sum tests"),
 ])

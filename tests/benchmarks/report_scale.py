@@ -1,4 +1,4 @@
-"""Times a report on one run and on three studies of 10,000, and fails if it misses a limit."""
+"""Times a report on two runs and on three studies of 10,000, and fails if it misses a limit."""
 
 import os
 import pathlib
@@ -13,12 +13,19 @@ LIMITS = (30, 1000, 15)  # CPU seconds, MB of memory, MB of HTML
 TEN = "tlbo,etlbo,cg-tlbo,ssa,assa,mfo,ga,abc,pso,de"
 STUDIES = {
     "1 run": "--problem rastrigin",
+    "1 run of 100,000 evaluations, 30 variables, 10 responses":
+        f"--problem python:{pathlib.Path(__file__).resolve()} --constraints 9 --dimension 30 "
+        "--lower 0 --upper 1 --algorithm de --evaluations 100000",
     "10 methods, 20 problems, 50 runs": f"--algorithm {TEN} --problem bbob:1-20 --runs 50",
     "10 methods, 1,000 problems, 1 run":
         f"--algorithm {TEN} --problem bbob:1-20 --dimension 2-51 --evaluations 1000",
     "1 method, 1 problem, 10,000 long histories":
         "--algorithm etlbo --problem sphere --evaluations 50000 --runs 10000",
 }
+
+
+def objective(x):
+    return [sum(x), *(x[k] * x[k + 10] - x[k + 20] ** 2 for k in range(9))]
 
 
 def measure(arguments, folder):

@@ -7,12 +7,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from ..design import Design
 from ..document import Cell, Chart, Page, Section, Table, count, number, plural, shortened
+from ..failure_region import Flags, failure_region
 from ..files import Floats
 from ..labels import problem_name
 from ..plots import run as plots
 from ..results import Results
 from ..variables import Variable
+from .design import design_sections, findings, headline
 
 MOST_ROWS = 40
 LOGGED_PROBLEMS = ("command:", "worker:", "python:")
@@ -28,35 +31,46 @@ STOPS = {
 
 
 def run_page(results: Results, run: int) -> Page:
-    row = results.row(run)
-    improvements = results.table("improvements", run)
+    row, design = results.row(run), Design(results, run)
     support = [
-        f"It made {plural(row['evaluations'], 'evaluation')} on {plural(row['islands'], 'island')} "
-        f"in {number(row['seconds'])} s, and stopped because "
+        *findings(design),
+        f"The run made {plural(row['evaluations'], 'evaluation')} with {row['algorithm']} on "
+        f"{plural(row['islands'], 'island')} in {number(row['seconds'])} s, and stopped because "
         f"{STOPS.get(row['stopped'], row['stopped'])}."
     ]
-    if len(improvements):
-        last = improvements["evaluations"].iloc[-1]
-        support.append(f"The last improvement came at evaluation {last:,}, "
-                       f"{last / max(1, row['evaluations']):.0%} of the way through.")
     cautions = []
     if row["stopped"] == "unfinished":
         cautions.append("The run is unfinished: this is its state at the last checkpoint.")
     if row["failed"]:
         cautions.append(f"{row['failed']:,} of {row['evaluations']:,} evaluations failed.")
-    if len(results.runs) == 1:
-        support.append("One run supports no statistics; --runs repeats it with other seeds.")
+    improvements = results.table("improvements", run)
+    searched = len(improvements) > 0 and not design.is_experiment
+    if len(improvements) and design.has_best:
+        support += _last_improvement(improvements["evaluations"].iloc[-1], row, searched)
 
-    sections = [_best_point(results, row, improvements)] if len(improvements) else []
-    sections += _islands(results, row)
+    sections = list(design_sections(design))
+    if design.has_best and not design.logged:
+        sections[0].text.append("The run has no log of its evaluations, so runners-up and the "
+                                "variables' effects cannot be shown.")
     if row["failed"]:
         sections.append(_failures(results, run))
+    if searched:
+        sections += [_search(design, improvements), *_islands(results, row)]
     problem = shortened(problem_name(row["problem"], row["shifted"]), 80)
     subject = f"Run {run} · {problem}, D = {row['dimension']} · seed {row['seed']}"
-    page = Page(subject, _headline(row), support, cautions, sections)
-    if row["problem"].startswith(LOGGED_PROBLEMS):
+    finding = headline(design) if row["responses"] and len(design.x) else _headline(row)
+    page = Page(subject, finding, support, cautions, sections)
+    if design.logged or row["problem"].startswith(LOGGED_PROBLEMS):
         page.records["evaluations"] = partial(results.log, run)
     return page
+
+
+def _last_improvement(last: int, row: pd.Series, searched: bool) -> Iterator[str]:
+    if last == 0:
+        yield "The best design was known beforehand (--known), and the run did not improve on it."
+    elif searched:
+        yield (f"The last improvement came at evaluation {last:,}, "
+               f"{last / max(1, row['evaluations']):.0%} of the way through.")
 
 
 def _headline(row: pd.Series) -> str:
@@ -75,43 +89,28 @@ def _headline(row: pd.Series) -> str:
     return f"{text}, {number(row['error'])} from the optimum."
 
 
-def _best_point(results: Results, row: pd.Series, improvements: pd.DataFrame) -> Section:
-    section = Section("Best point" if row["feasible"] else "Least violating point")
+def _search(design: Design, improvements: pd.DataFrame) -> Section:
+    section, row = Section("Search"), design.run
     feasible = improvements["violation"] == 0
-    if feasible.any():
-        values, label = improvements["best"][feasible], "Best value"
+    evaluations = improvements["evaluations"].clip(lower=1)  # 0 is a known point's
+    if feasible.any() and design.goal is not None:
+        name = design.responses[design.goal].name if row["responses"] else "value"
+        values, label = improvements["best"][feasible], f"Best {name}"
         if not math.isnan(row["optimum"]):
             values, label = (values - row["optimum"]).abs(), "Error"
         section.charts.append(Chart("run-best", "The run's best feasible point so far.", partial(
-            plots.history, improvements["evaluations"][feasible], values, row["evaluations"],
+            plots.history, evaluations[feasible], values, row["evaluations"],
             "Convergence", label)))
     if not feasible.all():
         section.charts.append(Chart("run-feasibility", "The least violation so far.", partial(
-            plots.history, improvements["evaluations"], improvements["violation"],
+            plots.history, evaluations, improvements["violation"],
             row["evaluations"], "Feasibility", "Sum of violations")))
     if row["constraints"] and feasible.any():
         first = improvements["evaluations"][feasible].iloc[0]
-        section.text.append(f"The first feasible point came at evaluation {first:,}.")
-
-    x, constraints = results.best_point(row["run"])
-    rows = [[Cell(variable.name), _setting(variable, value)]
-            for variable, value in zip(results.variables(row["run"]), x)]
-    section.tables.append(Table("run-point", "The point's variables.", ["Variable", "Value"], rows,
-                                folded=len(rows) > 12))
-    if len(constraints):
-        rows = [[count(c), Cell(value, ".4g")] for c, value in enumerate(constraints, 1)]
-        caption = "Its constraint values. An inequality holds where its value is at most 0."
-        section.tables.append(Table("run-constraints", caption, ["Constraint", "Value"], rows,
-                                    folded=len(rows) > 12))
+        section.text.append(f"The first feasible point came at evaluation {first:,}." if first else
+                            "A feasible point was known beforehand.")
+    section.text.append("One run supports no statistics; --runs repeats it with other seeds.")
     return section
-
-
-def _setting(variable: Variable, value: float) -> Cell:
-    if variable.words:
-        return Cell(variable.words[int(value)])
-    ends = {variable.lower: "(lower bound)", variable.upper: "(upper bound)"}
-    ranges = variable.kind != "choice" and variable.lower < variable.upper
-    return Cell(value, ".10g", mark=ends.get(value, "") if ranges else "")
 
 
 def _islands(results: Results, row: pd.Series) -> Iterator[Section]:
@@ -164,20 +163,31 @@ def _failures(results: Results, run: int) -> Section:
     log = results.table("evaluations", run)
     failed = log["status"] != "ok"
     if not failed.any():
-        return Section("Failures", ["Only the calls of workers and commands are logged, so these "
-                                    "failures have a count but no causes."])
+        return Section("Failures", ["This run's evaluations are not logged, so its failures have a "
+                                    "count but no causes."])
     x, variables = results.logged_points(run)[0], results.variables(run)
     charts = [
         Chart("run-failures", "Failures over all islands.", partial(
             plots.share_over_time, log["number"], failed,
             "When evaluations failed", "Evaluation on its island", "Evaluations that failed")),
     ]
+    text = []
     if np.ptp(x, axis=0).any() and not failed.all():
+        text.append(_where(x, failed.to_numpy(), variables))
         charts.append(Chart(
             "run-failed-points", "Failed points (crosses) under the others, by variable. Those "
             "that tell the two apart best come first.",
             partial(plots.failed_points, x, failed.to_numpy(), variables)))
-    return Section("Failures", [], charts, [_causes(log[failed], x, variables)])
+    return Section("Failures", text, charts, [_causes(log[failed], x, variables)])
+
+
+def _where(x: Floats, failed: Flags, variables: list[Variable]) -> str:
+    conditions, inside = failure_region(x, failed, variables)
+    if not conditions:
+        return "No range of one variable has clearly more than its share of the failures."
+    return (f"Where {' and '.join(conditions)}, {failed[inside].sum():,} of "
+            f"{plural(inside.sum(), 'evaluation')} failed; elsewhere, {failed[~inside].sum():,} of "
+            f"{(~inside).sum():,} did.")
 
 
 def _causes(failed: pd.DataFrame, x: Floats, variables: list[Variable]) -> Table:

@@ -41,7 +41,7 @@ def study_page(study: Study) -> Page:
 
 def _runs(study: Study) -> pd.DataFrame:
     runs = study.runs.drop(columns=["file", "x_offset"])
-    return runs.set_index(["case", "method"]).reset_index()
+    return study.results.with_responses(runs.set_index(["case", "method"]).reset_index())
 
 
 def _ranking(comparison: Comparison) -> Section:

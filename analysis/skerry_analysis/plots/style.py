@@ -35,8 +35,9 @@ SETTINGS: Any = {
     "xtick.major.width": 0.6, "ytick.major.width": 0.6, "lines.linewidth": 1.3,
     "lines.markersize": 4, "axes.formatter.useoffset": False,
     "text.parse_math": False, "text.usetex": False,  # a $ in a name is a dollar sign
-    "svg.fonttype": "none", "svg.hashsalt": "skerry", "pdf.fonttype": 42, "savefig.dpi": 300,
+    "svg.fonttype": "none", "svg.hashsalt": "skerry", "pdf.fonttype": 42,
 }
+DPI = {"svg": 150, "pdf": 300, "png": 300}  # in the first two, only of dense scatter plots
 UNDATED: dict[str, dict[str, None]] = {
     "svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {},
 }
@@ -51,7 +52,7 @@ def render(chart: Chart, formats: Sequence[str]) -> list[bytes]:
         figure = chart.draw()
         for kind in formats:
             out = io.BytesIO()
-            figure.savefig(out, format=kind, metadata=UNDATED[kind])
+            figure.savefig(out, format=kind, metadata=UNDATED[kind], dpi=DPI[kind])
             images.append(out.getvalue())
     return images
 
