@@ -18,6 +18,7 @@ dependencies:
   - libboost-devel
   - libboost-mpi
   - libutf8proc
+  - muparser
   - nlohmann_json
   - openmpi
   - tomlplusplus

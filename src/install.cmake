@@ -34,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libboost-mpi-dev, libcsv-dev, libfmt-dev, libhdf5-dev, libopenmpi-dev, libtomlplusplus-dev, libutf8proc-dev, libxsimd-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libboost-mpi-dev, libcsv-dev, libfmt-dev, libhdf5-dev, libmuparser-dev, libopenmpi-dev, libtomlplusplus-dev, libutf8proc-dev, libxsimd-dev")
 set(CPACK_STRIP_FILES ON)
 if(SKERRY_ARCH STREQUAL native)
   set(CPACK_DEBIAN_PACKAGE_RELEASE native) # not for other machines; jobs/package.sh makes that one

@@ -17,10 +17,24 @@ struct VariableOptions {
   std::optional<double> upper = {};
   bool integer = false;
   bool log = false;
+  std::optional<double> step = {};
   std::vector<std::string> choices = {};  // numbers or words
   std::optional<std::string> value = {};  // fixes it
   bool ordered = false;                   // for words
   std::string where = "variable";         // begins a message about it
+};
+
+struct ResponseOptions {
+  std::string name = {};
+  std::string goal = {};  // "minimize" or "maximize"
+  std::optional<double> at_least = {};
+  std::optional<double> at_most = {};
+  std::optional<double> equals = {};
+  std::optional<std::string> after = {};
+  std::string file = {};
+  std::optional<double> scale = {};
+  std::string unit = {};
+  std::string where = "response";
 };
 
 struct ProblemOptions {
@@ -35,8 +49,10 @@ struct ProblemOptions {
   std::vector<double> upper = {};
   std::vector<std::string> integer = {};
   std::vector<VariableOptions> variables = {};
+  std::vector<std::string> require = {};  // formulas; for fitted models, also "FILE.h5>=V"
 
   // For plugins and programs.
+  std::vector<ResponseOptions> responses = {};
   std::optional<Index> constraints = {};
   std::optional<Index> equalities = {};
   std::optional<double> tolerance = {};
@@ -46,16 +62,17 @@ struct ProblemOptions {
   std::optional<Index> retries = {};
   bool noisy = false;
   std::string keep = {};
+  bool keeps_every_point = false;  // in `keep`, and not only the best and a few failures
 
   // For fitted models.
   std::vector<std::string> free = {};
   std::vector<Assignment> fix = {};
-  std::vector<std::string> require = {};
   bool extrapolate = false;
   std::string models_checksum = {};  // recorded by skerry
 
-  // Files of starting points, and how to read them.
+  // Files of starting points and of earlier evaluations, and how to read them.
   std::vector<std::string> start = {};
+  std::vector<std::string> known = {};
   std::string decimal = {};
   std::string encoding = {};
 };

@@ -1,5 +1,8 @@
 #include "skerry/algorithms/algorithm.hpp"
 
+#include "core/known_points.hpp"
+#include "core/rules.hpp"
+
 namespace skerry {
 
 void News::fields(Archive& archive) {
@@ -18,9 +21,22 @@ void NoisyBest::fields(Archive& archive) {
   archive("standard_error", standard_error);
 }
 
+// Known points take the places of as many uniform ones.
 void Algorithm::start(const Search& search) {
-  search.box.sample(search.random, search.population.x);
-  search.evaluate(search.population);
+  const Problem& problem = search.evaluator.problem();
+  Population& members = search.population;
+  search.box.sample(search.random, members.x);
+  Index fresh = members.size();
+  if (problem.known) {
+    const std::vector<Index>& best = problem.known->best();
+    for (Index k = search.island; k < std::ssize(best) && fresh > 0; k += search.islands) {
+      if (problem.known->score(best[k]).failed()) break;
+      problem.space.encode(problem.known->point(best[k]), members.x[--fresh]);
+      members.f[fresh] = problem.known->score(best[k]);
+    }
+  }
+  for (Index i = 0; i < fresh && problem.rules; ++i) problem.rules->spread(members.x[i]);
+  search.evaluate(members, fresh);
 }
 
 void Algorithm::take_migrant(const Search& search, ConstRow x, Score f) {

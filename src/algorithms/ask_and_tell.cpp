@@ -55,6 +55,7 @@ void AskAndTell::play_rounds(const Search& search, Index points) {
     const Index first_id = evaluator.evaluations();
     ask(search, first_id, std::min(points, evaluator.budget() - first_id), batch_);
     if (batch_.size() == 0) return;
+    evaluator.repair(batch_.x, batch_.size());
     if (const Index kept = points_as_journalled(search); kept < batch_.size()) {
       for (Index i = kept; i < batch_.size(); ++i) withdraw(search, first_id + i);
       batch_.resize(kept);

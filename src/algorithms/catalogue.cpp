@@ -12,6 +12,7 @@ Factory make_tlbo, make_coach, make_cg_tlbo;
 Factory make_ssa, make_assa, make_mfo, make_omfo, make_ga, make_iaga;
 Factory make_abc, make_gsa, make_pso, make_de;
 Factory make_lshade, make_lsrtde, make_cmaes, make_auto;
+Factory make_sobol, make_lhs, make_grid, make_random;
 
 const std::vector<Method>& methods() {
   static const std::vector<Method> catalogue = {
@@ -45,6 +46,19 @@ const std::vector<Method>& methods() {
   return catalogue;
 }
 
+const std::vector<Method>& designs() {
+  const auto design = [](const char* name, const char* summary, AlgorithmFactory make) {
+    return Method{name, summary, {make}, 1, "none", {}, true};
+  };
+  static const std::vector<Method> catalogue = {
+      design("sobol", "a design of experiments: Sobol's evenly spread sequence", make_sobol),
+      design("lhs", "a design of experiments: a Latin hypercube", make_lhs),
+      design("grid", "a design of experiments: every combination of levels", make_grid),
+      design("random", "a design of experiments: independent uniform points", make_random),
+  };
+  return catalogue;
+}
+
 std::vector<std::string> method_names() {
   std::vector<std::string> names;
   for (const Method& method : methods()) names.push_back(method.name);
@@ -59,10 +73,14 @@ const Method& find_method(std::string_view name) {
     }
     return letters;
   };
-  for (const Method& method : methods()) {
-    if (plain(method.name) == plain(name)) return method;
+  std::vector<std::string> names;
+  for (const auto* catalogue : {&methods(), &designs()}) {
+    for (const Method& method : *catalogue) {
+      if (plain(method.name) == plain(name)) return method;
+      names.push_back(method.name);
+    }
   }
-  refuse("no algorithm is called \"{}\"; {}", name, suggest(name, method_names()));
+  refuse("no algorithm is called \"{}\"; {}", name, suggest(name, names));
 }
 
 }  // namespace skerry

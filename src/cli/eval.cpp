@@ -6,11 +6,12 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "cli/json.hpp"
-#include "core/subnormals.hpp"
+#include "cli/point_printer.hpp"
+#include "core/rules.hpp"
 #include "core/text.hpp"
-#include "runtime/batch_sizer.hpp"
 #include "skerry/core/errors.hpp"
+#include "study/own_problems.hpp"
+#include "study/point_files.hpp"
 #include "study/problem_setup.hpp"
 #include "study/variables.hpp"
 
@@ -80,11 +81,18 @@ void read_point(const Input& input, const Space& space, bool bounded, Row x) {
     auto value = parse_value(space.variables()[i], word);
     if (!value) value = parse_number(word);
     x(i) = value.value_or(kNaN);
+    if (bounded) x(i) = as_allowed(space, i, x(i));
     if (bounded && !space.allows(i, x(i))) {
       check_value(space, i, x(i), word, fmt::format("line {}", input.line_number()));
     }
     if (!value) refuse("line {}: \"{}\" is not a number", input.line_number(), word);
   }
+}
+
+void check_rules(const Problem& problem, ConstRow x, Index line) {
+  Point searched(problem.space.box().dimension());
+  problem.space.encode(x, *searched);
+  if (!problem.rules->hold_at(*searched)) refuse("line {} breaks a rule of --require", line);
 }
 
 Point sample_point(const Problem& problem) {
@@ -93,6 +101,7 @@ Point sample_point(const Problem& problem) {
   Point centre(box.dimension());
   for (Index i = 0; i < box.dimension(); ++i) (*centre)(i) = (box.lower()(i) + box.upper()(i)) / 2;
   Point point(problem.space.dimension());
+  if (problem.rules) problem.rules->repair(*centre);
   problem.space.decode(*centre, *point);
   return point;
 }
@@ -106,94 +115,6 @@ std::string describe_point(const Space& space, ConstRow x) {
   return join(parts, ", ");
 }
 
-// Evaluates points and prints their answers, for --json all at the end. Quick points go in batches,
-// and slow ones alone, so that each answer appears as it comes.
-class PointPrinter {
- public:
-  PointPrinter(const Problem& problem, Objective& objective, Terminal& terminal, bool json)
-      : objective_(objective),
-        terminal_(terminal),
-        json_(json),
-        own_(is_own_problem(problem.name)),
-        flushes_subnormals_(problem.flushes_subnormals),
-        width_(1 + problem.constraints()),
-        points_(problem.space.dimension(), 0) {}
-
-  // `line` is 0 for a point that the user did not type.
-  void add(ConstRow x, Index line) {
-    points_.push_back(x.coordinates());
-    lines_.push_back(line);
-    if (points_.size() >= sizer_.largest_piece()) flush();
-  }
-
-  void flush() {
-    if (points_.size() == 0) return;
-    evaluate();
-    for (Index i = 0; i < points_.size(); ++i) report(i);
-    terminal_.print(std::exchange(text_, {}));
-    terminal_.flush();
-    points_.resize(0);
-    lines_.clear();
-  }
-
-  void finish() {
-    if (json_) terminal_.print(to_text(document_) + '\n');
-    if (failures_ > 0) fail("{} failed", counted(failures_, "evaluation"));
-  }
-
- private:
-  static constexpr double kQuickBatch = 0.05;  // seconds
-
-  void evaluate() {
-    outputs_.resize(points_.size() * width_);
-    outcomes_.assign(points_.size(), {});
-    const ActivityScope scope(Activity::kEvaluating);
-    const auto mode = Subnormals::flush(flushes_subnormals_);  // as in a search
-    sizer_.time(objective_, {points_, outputs_.data(), width_, lines_.data(), 0, outcomes_.data()});
-  }
-
-  void report(Index i) {
-    const std::span<const double> outputs(&outputs_[i * width_], width_);
-    const Outcome& outcome = outcomes_[i];
-    json_ ? keep(outputs, outcome) : write(outputs);
-    if (outcome.status == Outcome::Status::kOk) return;
-    ++failures_;
-    terminal_.print(std::exchange(text_, {}));
-    terminal_.note((lines_[i] > 0 ? fmt::format("line {}: ", lines_[i]) : "") + outcome.message);
-  }
-
-  void write(std::span<const double> outputs) {
-    for (const double output : outputs) {
-      text_ += std::isnan(output) ? "nan " : fmt::format("{} ", output);  // never -nan
-    }
-    text_.back() = '\n';
-  }
-
-  void keep(std::span<const double> outputs, const Outcome& outcome) {
-    document_["values"].push_back(outputs[0]);
-    if (width_ > 1) document_["constraints"].push_back(outputs.subspan(1));
-    if (!own_) return;
-    document_["failures"].push_back(outcome.message.empty() ? Json() : Json(outcome.message));
-  }
-
-  Objective& objective_;
-  Terminal& terminal_;
-  bool json_;
-  bool own_;
-  bool flushes_subnormals_;
-  Index width_;
-
-  BatchSizer sizer_{kQuickBatch};
-  Points points_;
-  std::vector<Index> lines_;
-  std::vector<double> outputs_;
-  std::vector<Outcome> outcomes_;
-
-  std::string text_;
-  Json document_ = {{"values", Json::array()}};
-  Index failures_ = 0;
-};
-
 // Whoever feeds us may wait for the answers, so all are given before we wait, or refuse a line.
 void try_lines(Input& input, const Problem& problem, PointPrinter& printer) {
   const bool bounded = is_own_problem(problem.name);
@@ -201,6 +122,7 @@ void try_lines(Input& input, const Problem& problem, PointPrinter& printer) {
   while (!input.words().empty()) {
     try {
       read_point(input, problem.space, bounded, *x);
+      if (bounded && problem.rules) check_rules(problem, *x, input.line_number());
     } catch (const InputError&) {
       printer.flush();
       throw;
@@ -230,13 +152,21 @@ void eval(Call& call) {
   call.terminal.reserve_output();
   Input input;
   auto options = from_settings<ProblemOptions>(settings);
-  options.keep = settings.text("keep").value_or("");
-  fill_from_input(options, input);
+  options.keep = call.flags.text("keep").value_or("");  // a study file's is for its run
+  options.keeps_every_point = true;
+  options.known.clear();
+  RankGroup& ranks = call.runtime.ranks();
+  if (call.runtime.is_root()) {
+    check_keep_folder(options.keep);
+    fill_from_input(options, input);
+  }
+  for (auto* filled : {&options.lower, &options.upper}) ranks.from_first(*filled);
+  ranks.from_first(options.dimension);
   const std::vector<ProblemChoice> choices = choose_problems(options);
   if (choices.size() > 1) refuse("eval takes one problem, dimension and instance");
   const auto problem = make_problem(options, choices[0]);
-  PointPrinter printer(*problem, *call.runtime.objectives().open(problem)->objective, call.terminal,
-                       settings.flag("json"));
+  PointPrinter printer(problem, call.runtime, call.terminal, settings.flag("json"));
+  if (!call.runtime.is_root()) return printer.serve();
 
   const bool has_sample = from_file || !options.start.empty();
   if (input.line_number() == 0 && !(has_sample && isatty(STDIN_FILENO) != 0)) input.advance();
@@ -246,18 +176,14 @@ void eval(Call& call) {
     printer.add(*point, 0);
   }
   try_lines(input, *problem, printer);
-  printer.flush();
-  call.runtime.objectives().close_all();
   printer.finish();
 }
 
 }  // namespace
 
 Command eval_command() {
-  const Option keep{"keep", Option::Type::kText, Option::Count::kOne, "FOLDER",
-                    "run a command in FOLDER/1, FOLDER/2, ... and leave its files there"};
   static const Options options = under_headings(
-      {{"Problem", options_of<ProblemOptions>()}, {"Output", {keep, console_options()[0]}}});
+      {{"Problem", options_of<ProblemOptions>()}, {"Output", {console_options()[0]}}});
   return {"eval",
           "try a problem: a point a line in, its value a line out",
           "STUDY.toml",
@@ -267,8 +193,9 @@ Command eval_command() {
           "  echo 1 2 3 | skerry eval --problem rosenbrock --dimension 3\n"
           "  echo 1 2 3 | skerry eval --problem command:./simulate.sh\n"
           "  skerry eval study.toml    # given no points: its first starting point, or the centre\n"
-          "  skerry eval study.toml --start run.h5 --keep best    # the files of the best point",
-          eval};
+          "  skerry eval study.toml --start run.h5 --keep best    # the files of the best point\n"
+          "  mpirun -np 8 skerry eval study.toml <points.txt",
+          eval, true};
 }
 
 }  // namespace skerry

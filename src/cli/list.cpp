@@ -29,10 +29,13 @@ Json catalogue() {
   Json all = {{"algorithms", Json::array()},
               {"problems", Json::array()},
               {"migrations", migration_names()}};
-  for (const Method& method : methods()) {
+  std::vector<Method> both = methods();
+  both.insert(both.end(), designs().begin(), designs().end());
+  for (const Method& method : both) {
     all["algorithms"].push_back({{"name", method.name},
                                  {"summary", method.summary},
-                                 {"islands", method.islands},
+                                 {"design", method.is_design},
+{"islands", method.islands},
                                  {"migration", method.migration},
                                  {"parameters", parameters_of(method)}});
   }

@@ -22,6 +22,9 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOp
 // What --json gives in place of a model that is not ready.
 void print_unfinished_fit_as_json(Terminal& terminal, const Journal& journal);
 
+// "gain = 81.2 dB", and "at least 80" with how it stands.
+std::vector<std::string> describe_response(const Response& response, double value, double tolerance);
+
 // One run in full, or a study as a row for each problem and algorithm.
 void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study);
 

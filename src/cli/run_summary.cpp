@@ -5,6 +5,7 @@
 #include "cli/format.hpp"
 #include "cli/run_report.hpp"
 #include "cli/set_point_report.hpp"
+#include "core/responses.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/variables.hpp"
@@ -33,6 +34,15 @@ void add_point(const std::vector<double>& x, const std::vector<Variable>& named,
   for (std::size_t i = 0; i < x.size(); ++i) {
     const std::string value = word_for(named[i], x[i]).value_or(fmt::format("{:.8g}", x[i]));
     rows.push_back({i == 0 ? "x" : "", printable(named[i].name + " = " + value)});
+  }
+}
+
+void add_responses(const RunRecord& run, double tolerance, Rows& rows) {
+  Rows table;
+  for (const ResponseRow& row : run.responses) table.push_back(describe_response(row, row.value, tolerance));
+  const char* heading = "best";
+  for (const std::string& line : split(aligned(table), '\n')) {
+    if (!line.empty()) rows.push_back({std::exchange(heading, ""), line});
   }
 }
 
@@ -87,8 +97,10 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
     rows.push_back({"best", run.evaluations > 0 ? "none: every evaluation failed" : "none yet"});
   } else {
     const Rows set_points = set_point_rows(study.problem, run);
-    rows.push_back(
-        {"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
+    if (run.responses.empty()) {
+      rows.push_back({"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
+    }
+    add_responses(run, study.problem.tolerance.value_or(Problem().tolerance), rows);
     if (study.problem.noisy || !std::isnan(run.standard_error)) {
       rows.push_back({"noise", describe_noise(run)});
     }
@@ -101,7 +113,7 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
     if (set_points.empty()) add_point(run.x, declared_variables(study.problem), rows);
     if (!set_points.empty()) rows.insert(rows.end(), set_points.begin() + 1, set_points.end());
-    if (!run.constraints.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
+    if (!run.constraints.empty() && run.responses.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
   }
   rows.push_back(
       {"evaluations",
@@ -186,6 +198,22 @@ class StudyTable {
 };
 
 }  // namespace
+
+std::vector<std::string> describe_response(const Response& response, double value, double tolerance) {
+  constexpr double kBinding = 1e-3;  // of the limit
+  std::vector<std::string> terms;
+  if (!response.goal.empty()) terms.push_back(response.goal);
+  for (const auto& [words, limit] : {std::pair("at least", response.at_least),
+                                     {"at most", response.at_most},
+                                     {"equals", response.equals}}) {
+    if (!std::isnan(limit)) terms.push_back(fmt::format("{} {}", words, limit));
+  }
+  const bool equality = !std::isnan(response.equals);
+  const double excess = excess_of(response, value) - (equality ? tolerance : 0.0);
+  const char* state = excess > 0.0 ? ": broken" : excess > -kBinding && !equality ? ": binds" : "";
+  const std::string shown = fmt::format("{} = {:.8g} {}", response.name, value, response.unit);
+  return {printable(trim(shown)), join(terms, ", ") + state};
+}
 
 RunSource runs_in(const Journal& journal, bool json) {
   return [&journal, json](const auto& visit) {

@@ -10,6 +10,7 @@ struct FitOptions;
 struct TableOptions;
 
 void declare(Binder& bind, VariableOptions& variable);
+void declare(Binder& bind, ResponseOptions& response);
 void declare(Binder& bind, ProblemOptions& problem);
 void declare(Binder& bind, IslandOptions& island);
 void declare(Binder& bind, SearchOptions& search);

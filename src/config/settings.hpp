@@ -36,6 +36,7 @@ struct Option {
   std::vector<Option> children = {};
   std::string heading = {};          // in the help
   bool key_may_hold_equals = false;  // otherwise the value of a pair may
+  bool value_may_be_list = false;
 };
 
 using Options = std::vector<Option>;

@@ -130,7 +130,14 @@ class TomlReader {
       if (node.is_table()) {
         read_pairs(option, *node.as_table(), name + '.', settings);
       } else {
-        const std::string value = scalar_text(node, fmt::format("{}: {}", where, name));
+        const std::string at = fmt::format("{}: {}", where, name);
+        std::vector<std::string> items;
+        if (node.is_array() && option.value_may_be_list) {
+          for (const toml::node& item : *node.as_array()) items.push_back(scalar_text(item, at));
+        } else {
+          items = {scalar_text(node, at)};
+        }
+        const std::string value = join(items, ",");
         settings.set_pair(option.name, {name, std::string(trim(value)), where});
       }
     }

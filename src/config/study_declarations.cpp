@@ -34,6 +34,7 @@ std::string print_schedule(Scheduling schedule) {
 }
 
 void declare_own_code(Binder& bind, ProblemOptions& problem) {
+  bind(problem.responses, "response", "", "the results of an evaluation, by name");
   bind(problem.constraints, "constraints", "M",
        "the objective returns M more values, feasible where <= 0", closed(0, kMostConstraints));
   bind(problem.equalities, "equalities", "K",
@@ -47,6 +48,9 @@ void declare_own_code(Binder& bind, ProblemOptions& problem) {
   bind(problem.retries, "retries", "N",
        "try a program N more times at a point where it fails (default 0)", closed(0, kMostRetries));
   bind(problem.noisy, "noisy", "", "run a program again at a point that it has already answered");
+  bind(problem.keep, "keep", "FOLDER",
+       "keep a command's files: in a run, for the best point and a few failures of each cause")
+      .shapes_result = false;
 }
 
 void declare_set_points(Binder& bind, ProblemOptions& problem) {
@@ -54,8 +58,6 @@ void declare_set_points(Binder& bind, ProblemOptions& problem) {
        "the model's inputs to search; the rest stay at their training medians unless fixed");
   bind(problem.fix, "fix", "INPUT=VALUE", "hold one of the model's inputs").key_may_hold_equals =
       true;
-  bind(problem.require, "require", "'FILE.h5>=V'",
-       "a floor, or with <= a ceiling, on what a model predicts");
   bind(problem.extrapolate, "extrapolate", "",
        "take the models at their word, even unlike any training row or if they are poor");
   bind(problem.models_checksum, "checksum-of-the-models");
@@ -65,7 +67,7 @@ template <class Struct>
 void declare_members(Binder& bind, Struct& island) {
   bind(island.population, "population", "N", "members on each island", closed(1, kMaxPopulation));
   bind(island.set, "set", "KEY=VALUE",
-       "an algorithm parameter, such as form=paper or de.weight=0.7; `skerry list` names them");
+       "an algorithm parameter, such as form=paper or de.weight=0.7, and KEY=A,B compares; `skerry list` names them").value_may_be_list = true;
 }
 
 }  // namespace
@@ -76,9 +78,22 @@ void declare(Binder& bind, VariableOptions& variable) {
   bind(variable.upper, "upper", "", "its greatest value");
   bind(variable.integer, "integer", "", "it takes whole values");
   bind(variable.log, "log", "", "search its logarithm");
+  bind(variable.step, "step", "", "it takes only lower, lower + step, and so on", above(0));
   bind(variable.choices, "choices", "", "the numbers or words that it may be").count = kList;
   bind(variable.ordered, "ordered", "", "its words have an order, as low, medium and high do");
   bind(variable.value, "value", "", "fix it at this value");
+}
+
+void declare(Binder& bind, ResponseOptions& response) {
+  bind(response.name, "name", "", "for the summary, the results and known points");
+  bind(response.goal, "goal", "", "minimize or maximize");
+  bind(response.at_least, "at-least", "", "its least allowed value");
+  bind(response.at_most, "at-most", "", "its greatest allowed value");
+  bind(response.equals, "equals", "", "the value that it must have");
+  bind(response.after, "after", "", "it is the first number after this text's last occurrence");
+  bind(response.file, "file", "", "the file to read it from, in place of standard output");
+  bind(response.scale, "scale", "", "multiplies the number that is read, as 1e-6 turns Hz to MHz");
+  bind(response.unit, "unit", "", "shown beside its values");
 }
 
 void declare(Binder& bind, ProblemOptions& problem) {
@@ -98,13 +113,18 @@ void declare(Binder& bind, ProblemOptions& problem) {
        "variables, named or counted from 1, that take whole values")
       .count = kList;
   bind(problem.variables, "variable", "", "the variables, by name");
+  bind(problem.require, "require", "'FORMULA'",
+       "a rule on the variables that every point keeps, as in 'a + b <= 3'; or a limit on what a "
+       "model predicts, as in 'FILE.h5>=V'");
   declare_own_code(bind, problem);
   declare_set_points(bind, problem);
   bind(problem.start, "start", "FILE",
        "points to try first: a CSV's rows, or an earlier result's best");
+  bind(problem.known, "known", "FILE",
+       "evaluations already made, which are not run again: a results file, or a CSV with values");
   bind(problem.decimal, "decimal", "point|comma",
-       "the decimal mark of that CSV, if its cells cannot tell");
-  bind(problem.encoding, "encoding", "E", "the encoding of that CSV, if it is not UTF-8");
+       "the decimal mark of such a CSV, if its cells cannot tell");
+  bind(problem.encoding, "encoding", "E", "the encoding of such a CSV, if it is not UTF-8");
 }
 
 void declare(Binder& bind, IslandOptions& island) {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/activity.hpp"
+#include "core/rules.hpp"
 #include "core/subnormals.hpp"
 #include "skerry/core/archive.hpp"
 
@@ -38,9 +39,11 @@ Evaluator::Evaluator(const Problem& problem, Executor& executor, std::uint64_t s
       executor_(executor),
       stream_(stream),
       budget_(budget),
-      width_(1 + problem.constraints()),
+      width_(problem.width()),
       best_point_(problem.space.box().dimension()),
       best_constraints_(problem.constraints()),
+      best_responses_(problem.responses.size()),
+      repaired_(problem.space.box().dimension(), 0),
       decoded_(problem.space.dimension(), 0) {
   improvements_.reserve(512);
 }
@@ -52,9 +55,33 @@ void Evaluator::reserve(Index batch_size) {
   if (!problem_.space.plain()) decoded_.resize(batch_size);
 }
 
+void Evaluator::repair(Points& x, Index count) const {
+  const auto mode = Subnormals::restore();
+  for (Index i = 0; i < count && problem_.rules; ++i) problem_.rules->repair(x[i]);
+}
+
+void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
+  if (!problem_.rules) [[likely]] return evaluate_allowed(x, f);
+  repaired_.resize(x.size());
+  for (Index i = 0; i < x.size(); ++i) repaired_[i].copy(x[i]);
+  repair(repaired_, x.size());
+  evaluate_allowed(repaired_, f);
+}
+
+Score Evaluator::take_known(ConstRow x, std::span<const double> outputs) {
+  reserve(1);
+  std::ranges::copy(outputs, outputs_.begin());
+  const Score f = score_outputs(problem_, outputs_.data());
+  if (f < best_score_) {
+    improvements_.assign(1, {0, f});
+    note_best(x, f, 0);
+  }
+  return f;
+}
+
 // Views go by reference here: copying one just written stalls the processor for longer than a
 // cheap point takes.
-void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
+void Evaluator::evaluate_allowed(const PointsView& x, std::span<Score> f) {
   const auto mode = Subnormals::restore(!problem_.flushes_subnormals);
   const Index wanted = timed_out_ ? 0 : std::min(x.size(), budget_ - evaluations_);
   Index done = 0;
@@ -111,14 +138,19 @@ template <class ScoreOf>
   }
   evaluations_ += count;
   failures_ += failures;
-  if (best_slot < 0) return;
-  best_score_ = best;
-  (*best_point_).copy(x[best_slot]);
-  std::ranges::copy(constraints(best_slot), best_constraints_.begin());
+  if (best_slot >= 0) note_best(x[best_slot], best, best_slot);
+}
+
+void Evaluator::note_best(ConstRow x, Score f, Index slot) {
+  best_score_ = f;
+  (*best_point_).copy(x);
+  const std::span given = constraints(slot);
+  std::ranges::copy(given, best_constraints_.begin());
+  std::copy_n(given.data() + given.size(), best_responses_.size(), best_responses_.begin());
 }
 
 std::span<const double> Evaluator::constraints(Index i) const {
-  return std::span(outputs_).subspan(i * width_ + 1, width_ - 1);
+  return std::span(outputs_).subspan(i * width_ + 1, best_constraints_.size());
 }
 
 void Evaluator::fields(Archive& archive) {
@@ -128,6 +160,7 @@ void Evaluator::fields(Archive& archive) {
   archive("best_point", best_point_);
   archive("best_constraints", best_constraints_);
   archive.optional("rounds", rounds_);
+  archive.optional("best_responses", best_responses_);
 }
 
 }  // namespace skerry

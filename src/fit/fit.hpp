@@ -21,6 +21,8 @@ struct Fit {
 struct FitTables {
   Table train;
   std::optional<Table> test;
+  std::vector<std::string> results = {};  // columns that are no inputs unless they are named
+  std::string default_target = {};
 };
 
 // Tunes and validates over all ranks, and writes the model file. With no tables, it reads those

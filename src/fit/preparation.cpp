@@ -6,9 +6,11 @@
 #include "core/text.hpp"
 #include "data/statistics.hpp"
 #include "fit/calendar.hpp"
+#include "fit/evaluation_table.hpp"
 #include "fit/gap_cases.hpp"
 #include "skerry/core/errors.hpp"
 #include "skerry/core/random.hpp"
+#include "study/point_files.hpp"
 
 namespace skerry {
 namespace {
@@ -28,8 +30,13 @@ std::vector<std::string> column_names(const std::vector<std::string>& lists,
 
 FitTables read_tables(const FitOptions& options) {
   if (!options.train) refuse("the study file names no table; add train = \"FILE.csv\"");
-  FitTables tables{read_table(*options.train, options.table), {}};
-  if (options.test) tables.test = read_table(*options.test, options.table);
+  const auto read = [&options](const std::string& path) {
+    return is_hdf5(path) ? read_evaluation_table(path)
+                         : EvaluationTable{read_table(path, options.table), {}, {}};
+  };
+  EvaluationTable train = read(*options.train);
+  FitTables tables{std::move(train.table), {}, train.results, train.goal};
+  if (options.test) tables.test = read(*options.test).table;
   return tables;
 }
 
@@ -38,11 +45,11 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
   if (!options.inputs.empty() && !options.ignore.empty()) {
     refuse("give {} or {}, not both", option_name("inputs"), option_name("ignore"));
   }
-  if (!options.target) {
+  if (!options.target && tables.default_target.empty()) {
     refuse("{} is missing; it names the column to predict, one of {}", option_name("target"),
            join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
   }
-  const DatasetOptions question{.target = *options.target,
+  DatasetOptions wanted{.target = options.target.value_or(tables.default_target),
                                 .inputs = column_names(options.inputs, train.header),
                                 .ignored = column_names(options.ignore, train.header),
                                 .lags = options.lags.value_or(0),
@@ -51,7 +58,13 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
                                 .time = options.time,
                                 .dates = date_order_named(options.dates),
                                 .numbers_only = !options.read_as_logs};
-  Dataset data = make_dataset(std::move(tables.train), std::move(tables.test), question);
+  for (const std::string& name : tables.results) {
+    const bool is_target = train.header.find(wanted.target) == train.header.find(name);
+    if (wanted.inputs.empty() && !is_target) wanted.ignored.push_back(name);
+  }
+  // A simulator's values are exact, and its rows are no log.
+  wanted.as_is = wanted.as_is || !tables.results.empty();
+  Dataset data = make_dataset(std::move(tables.train), std::move(tables.test), wanted);
   add_helpful_calendar(data);
   return data;
 }

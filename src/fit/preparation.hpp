@@ -4,7 +4,7 @@
 
 namespace skerry {
 
-// The tables that the options name.
+// The tables that the options name. A results file also gives a default target, and inputs.
 FitTables read_tables(const FitOptions& options);
 
 // The rows and columns that a fit learns from. Rank 0 makes this for all.

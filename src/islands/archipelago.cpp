@@ -190,8 +190,6 @@ RunRecord Archipelago::record() {
 
 void Archipelago::fields(Index island, Archive& archive) {
   const Index i = island - first_;
-  double elapsed = islands_[i].seconds();
-  archive("seconds", elapsed);
   archive("standing", status_);
   archive("news", news_);
   archive("island", islands_[i]);
@@ -199,10 +197,19 @@ void Archipelago::fields(Index island, Archive& archive) {
   archive("history", histories_[i]);
   archive("logged", exchange_.thinning());
   archive("migrations", exchange_.log(i));
-  if (archive.loading()) islands_[i].set_origin(now() - elapsed);
 }
 
 Bytes Archipelago::save(Index island) {
+  return with_seconds(save_final(island), islands_[island - first_].seconds());
+}
+
+Bytes Archipelago::with_seconds(std::string_view final_state, double seconds) {
+  Bytes state;
+  Archive::saving_to(state)("seconds", seconds);
+  return state += final_state;
+}
+
+Bytes Archipelago::save_final(Index island) {
   Bytes state;
   Archive archive = Archive::saving_to(state);
   fields(island, archive);
@@ -211,7 +218,10 @@ Bytes Archipelago::save(Index island) {
 
 void Archipelago::load(Index island, std::string_view state) {
   Archive archive = Archive::loading_from(state);
+  double seconds = 0.0;
+  archive("seconds", seconds);
   fields(island, archive);
+  islands_[island - first_].set_origin(now() - seconds);
 }
 
 RunRecord run_alone(const RunPlan& plan) {

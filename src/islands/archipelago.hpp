@@ -35,6 +35,9 @@ class Archipelago {
 
   // Between epochs, the run's whole state is that of its islands. Load all of this rank's or none.
   Bytes save(Index island);
+  // Once the run has ended. It leaves out the time, so that it is the same on any machine.
+  Bytes save_final(Index island);
+  static Bytes with_seconds(std::string_view final_state, double seconds);
   void load(Index island, std::string_view state);
 
  private:

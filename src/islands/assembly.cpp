@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/known_points.hpp"
+#include "core/responses.hpp"
+
 namespace skerry {
 namespace {
 
@@ -43,6 +46,7 @@ void report_estimate(const Problem& problem, const NoisyBest& estimate, RunRecor
   record.standard_error = estimate.standard_error;
   record.violation = score_outputs(problem, estimate.outputs.data()).violation;
   record.constraints.assign(estimate.outputs.begin() + 1, estimate.outputs.end());
+  record.set_responses(responses_from_outputs(problem.responses, estimate.outputs));
 }
 
 }  // namespace
@@ -62,6 +66,14 @@ void Contribution::add_best(const Evaluator& evaluator) {
   if (evaluator.best_score().failed()) return;
   x = decoded(evaluator.problem().space, evaluator.best_point());
   constraints = evaluator.best_constraints();
+  responses = evaluator.best_responses();
+  // The box's coordinates would change a known point's last digits.
+  const auto& known = evaluator.problem().known;
+  if (!known || known->score(known->best()[0]) != evaluator.best_score()) return;
+  const Index best = known->best()[0];
+  std::ranges::copy(known->point(best).coordinates(), x.begin());
+  std::copy_n(known->outputs(best).begin() + 1, constraints.size(), constraints.begin());
+  std::ranges::copy(known->outputs(best).last(responses.size()), responses.begin());
 }
 
 void Contribution::fields(Archive& archive) {
@@ -70,6 +82,7 @@ void Contribution::fields(Archive& archive) {
   archive("improvements", improvements);
   archive("x", x);
   archive("constraints", constraints);
+  archive("responses", responses);
   archive("estimate", estimate);
   archive("rounds", rounds);
 }
@@ -85,6 +98,7 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communi
     append(ours.improvements, theirs.improvements);
     append(ours.x, theirs.x);  // only one rank has them
     append(ours.constraints, theirs.constraints);
+    append(ours.responses, theirs.responses);
     keep_better(ours.estimate, theirs.estimate);
     ours.rounds = std::max(ours.rounds, theirs.rounds);
   }
@@ -108,6 +122,7 @@ RunRecord assemble(const RunPlan& plan, Contribution ours, Communicator& communi
   record.improvements = best_so_far(std::move(ours.improvements), plan.problem->sign());
   record.x = std::move(ours.x);
   if (!record.x.empty()) record.constraints = std::move(ours.constraints);
+  record.set_responses(ours.responses);
   if (!ours.estimate.x.empty()) report_estimate(*plan.problem, ours.estimate, record);
   return record;
 }

@@ -21,6 +21,7 @@ struct Contribution {
   std::vector<Improvement> improvements;
   std::vector<double> x;
   std::vector<double> constraints;
+  std::vector<double> responses;
   NoisyBest estimate;  // that of most merit
   Index rounds = 0;    // the most of any island
   double seconds = 0.0;

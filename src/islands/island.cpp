@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/known_points.hpp"
 #include "skerry/algorithms/ask_and_tell.hpp"
 
 namespace skerry {
@@ -79,6 +80,7 @@ void Island::set_origin(double origin) {
 }
 
 void Island::start() {
+  const Population known = learn_known();
   const Population starts = evaluate_starting_points();
   const bool asks = plan_.layout.role(index_).asks_and_tells;
   for (Index i = 0; i < starts.size() && asks; ++i) {
@@ -86,7 +88,26 @@ void Island::start() {
   }
   algorithm_->start(search_);
   for (Index i = 0; i < starts.size() && !asks; ++i) tell_known(starts.x[i], starts.f[i], {});
+  for (Index i = 0; i < std::min(known.size(), population_.size()) && !asks; ++i) {
+    tell_known(known.x[i], known.f[i], {});
+  }
   end_generation();
+}
+
+Population Island::learn_known() {
+  const Problem& problem = *plan_.problem;
+  Population own(search_.dimension(), 0);
+  if (!problem.known) return own;
+  const std::vector<Index>& best = problem.known->best();
+  for (Index k = index_; k < std::ssize(best); k += plan_.layout.islands) {
+    const Index i = own.size();
+    own.resize(i + 1);
+    problem.space.encode(problem.known->point(best[k]), own.x[i]);
+    own.f[i] = evaluator_.take_known(own.x[i], problem.known->outputs(best[k]));
+    if (plan_.layout.role(index_).asks_and_tells)
+      tell_known(own.x[i], own.f[i], evaluator_.constraints(0));
+  }
+  return own;
 }
 
 void Island::tell_known(ConstRow x, Score f, std::span<const double> constraints) {
@@ -97,12 +118,15 @@ void Island::tell_known(ConstRow x, Score f, std::span<const double> constraints
   }
 }
 
+void Island::plan_generations() {
+  const Index left = evaluator_.budget() - evaluator_.evaluations();
+  const Index paid_for = ceil_div(left, plan_.layout.role(index_).cost);
+  planned_generations_ =
+      std::min(plan_.limits.generations - schedule_.generation, paid_for) + schedule_.generation;
+}
+
 void Island::end_generation() {
-  if (schedule_.generation == 0) {
-    const Index left = evaluator_.budget() - evaluator_.evaluations();
-    planned_generations_ =
-        std::min(plan_.limits.generations, ceil_div(left, plan_.layout.role(index_).cost));
-  }
+  if (schedule_.generation == 0) plan_generations();
   if (traced_.picks(schedule_.generation)) trace_.push_back(trace_row());
 }
 
@@ -203,11 +227,14 @@ std::vector<TraceRow> Island::trace() {
 }
 
 void Island::fields(Archive& archive) {
+  const Index budget = schedule_.budget;
   archive("population", population_);
   archive("random", random_);
   archive("evaluator", evaluator_);
   archive("schedule", schedule_);
   archive("planned_generations", planned_generations_);
+  // A run may be resumed with a larger budget.
+  if (std::exchange(schedule_.budget, budget) != budget) plan_generations();
   archive("best_known", best_known_);
   archive("traced", traced_);
   archive("trace", trace_);

@@ -46,6 +46,8 @@ class Island {
   // An evaluation that the algorithm did not ask for. It is not charged here. A search that asks
   // and tells takes these before its start too, and the others only after it.
   void tell_known(ConstRow x, Score f, std::span<const double> constraints);
+  // Takes in this island's part of the problem's known points, and returns them. start() calls it.
+  Population learn_known();
   // The next generation, unless a limit has been reached.
   void step();
   // In place of those two, for a caller that asks and tells: traces this generation and counts on.
@@ -73,6 +75,7 @@ class Island {
 
  private:
   Population evaluate_starting_points();
+  void plan_generations();
   void end_generation();
   void scatter();
   bool reached_a_count_or_target() const;

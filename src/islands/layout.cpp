@@ -91,7 +91,7 @@ Recipe Recipe::of(Method method, const std::vector<Assignment>& assignments,
 std::string Recipe::name() const {
   std::vector<std::string> names;
   for (const Part& part : parts) names.push_back(part.method.name);
-  return join(names, "+");
+  return join(names, "+") + label;
 }
 
 Index Recipe::own_islands() const {

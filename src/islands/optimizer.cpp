@@ -29,6 +29,7 @@ struct Optimizer::State final : Executor {
         batch(search.dimension(), 1),
         point(space.dimension()) {
     island.set_origin(now());
+    island.learn_known();
   }
 
   Index evaluate(const Batch& one, double /*deadline*/) override {
@@ -57,6 +58,7 @@ struct Optimizer::State final : Executor {
     const Points& starts = plan.problem->starts;
     if (next_start == starts.size()) {
       algorithm().ask(search, asked, most, batch);
+      island.evaluator().repair(batch.x, batch.size());
       return Source::kAlgorithm;
     }
     batch.resize(1);
@@ -91,7 +93,7 @@ struct Optimizer::State final : Executor {
   }
 
   void check_width(std::span<const double> outputs) const {
-    if (std::ssize(outputs) == 1 + plan.problem->constraints()) return;
+    if (std::ssize(outputs) == plan.problem->width()) return;
     refuse("an answer has {} numbers, but the problem has an objective and {} constraints",
            outputs.size(), plan.problem->constraints());
   }

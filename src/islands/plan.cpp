@@ -52,6 +52,7 @@ RunRecord describe(const RunPlan& plan) {
   record.parallel = plan.parallel.value_or(layout.islands);
   record.stopped = RunRecord::kUnfinished;
   record.constraints.assign(problem.constraints(), kNaN);
+  for (const Response& response : problem.responses) record.responses.push_back({response});
   return record;
 }
 

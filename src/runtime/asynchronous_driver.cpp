@@ -86,7 +86,7 @@ Task AsynchronousDriver::ask(Index most, bool alone) {
   Task task;
   task.origin = {run_, 0};
   task.stream = noise_stream(plan_.seed, 0);
-  task.width = 1 + plan_.problem->constraints();
+  task.width = plan_.problem->width();
   task.points = Points(plan_.problem->space.dimension(), 0);
   for (; task.size() < most && !ready_.empty(); ready_.pop_front()) {
     task.add(ready_.front().x, ready_.front().id);

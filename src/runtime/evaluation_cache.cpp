@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/known_points.hpp"
 #include "skerry/core/evaluator.hpp"
 #include "store/entry.hpp"
 
@@ -29,6 +30,14 @@ Bytes EvaluationCache::key(Index island, Index number, std::span<const double> x
   return bytes;
 }
 
+// The user's known points may be a million, so each enters only when it is asked for.
+void EvaluationCache::recall_known(std::span<const double> x) {
+  if (!learns_ || !problem_.known) return;
+  const std::span outputs = problem_.known->find(x);
+  if (outputs.empty()) return;
+  known_.try_emplace(key(0, 0, x), Known{{outputs.begin(), outputs.end()}, {-1, 0}});
+}
+
 void EvaluationCache::remember(const LoggedEvaluation& row) {
   const std::pair first(row.number, row.island);
   Known& known = known_.try_emplace(key(row.island, row.number, row.x), Known{row.outputs, first})
@@ -37,7 +46,8 @@ void EvaluationCache::remember(const LoggedEvaluation& row) {
 }
 
 const EvaluationCache::Known* EvaluationCache::find(Index island, Index number,
-                                                    std::span<const double> x) const {
+                                                    std::span<const double> x) {
+  recall_known(x);
   const auto found = known_.find(key(island, number, x));
   return found == known_.end() ? nullptr : &found->second;
 }
@@ -54,6 +64,7 @@ EvaluationCache::Lookup EvaluationCache::look_up(Origin origin, const Batch& bat
     Known* known = nullptr;
     bool missed = false;
     if (learns_) {
+      recall_known(x);
       // Entered before it is answered, so that a twin finds it.
       const auto [place, is_new] = known_.try_emplace(std::move(point));
       known = &place->second;

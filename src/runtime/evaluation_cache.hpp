@@ -56,10 +56,11 @@ class EvaluationCache {
   bool useful() const { return learns_ || !known_.empty(); }
 
   void remember(const LoggedEvaluation& row);
-  const Known* find(Index island, Index number, std::span<const double> x) const;
+  const Known* find(Index island, Index number, std::span<const double> x);
   Lookup look_up(Origin origin, const Batch& batch);
 
  private:
+  void recall_known(std::span<const double> x);
   Bytes key(Index island, Index number, std::span<const double> x) const;
 
   const Problem& problem_;

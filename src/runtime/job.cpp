@@ -47,6 +47,11 @@ Job::Job(Runtime& runtime, const OutputOptions& output, Kind kind, bool names_it
   runtime.ranks().from_first(stored_);
 }
 
+void Job::extend() {
+  stored_.finished = false;
+  with_store([](CheckpointStore& store) { store.extend(); });
+}
+
 void Job::begin(const JobOutline& outline) {
   std::string before;
   with_store([&](CheckpointStore& store) {

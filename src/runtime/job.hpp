@@ -33,6 +33,9 @@ class Job {
   // Whether it only ever failed, and so is begun again.
   bool starts_afresh() const { return stored_.afresh; }
 
+  // Its limits are now larger, so the runs that the old ones ended go on.
+  void extend();
+
   // Comes before any run. Refuses an objective that was edited since the job being resumed.
   void begin(const JobOutline& outline);
 

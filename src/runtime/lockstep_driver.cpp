@@ -13,6 +13,10 @@ using Kind = Entry::Kind;
 constexpr double kAssignedSeconds = 0.5;
 constexpr double kLongestAssignment = 1.0;
 
+bool is_quick(const Problem& problem) {
+  return problem.kind == Problem::Kind::kFormula && !problem.logged;
+}
+
 }  // namespace
 
 void LockstepDriver::work() {
@@ -47,7 +51,7 @@ std::optional<RunAssignment> LockstepDriver::draw_run() {
 void LockstepDriver::announce(Index run) {
   if (worker_.runs.costliest == Problem::Kind::kFormula) return;
   const RunPlan plan = worker_.runs.plan(run);
-  if (plan.problem->kind == Problem::Kind::kFormula ||
+  if (is_quick(*plan.problem) ||
       !worker_.objectives.open(plan)->is_journalled())
     return;
   worker_.entries += entry_of(Kind::kSnapshot, run, 0, describe(plan));
@@ -70,7 +74,7 @@ void LockstepDriver::run(RunAssignment assignment) {
 
   Archipelago islands(plan, group_, [&](Index island) -> Executor& {
     const Origin origin{assignment.run, island};
-    const bool formula = problem.kind == Problem::Kind::kFormula;
+    const bool formula = is_quick(problem);
     if (!formula) executors.emplace_back(worker_, *open, cache, origin, sharing);
     Request request{Request::Kind::kSavedState};
     request.task.origin = origin;
@@ -79,7 +83,7 @@ void LockstepDriver::run(RunAssignment assignment) {
       const Entry entry = pop_entry(rest);
       if (entry.kind == Kind::kIsland) {
         states[island] = entry.payload;
-      } else {
+      } else if (!formula) {
         executors.back().remember(entry);
       }
     }
@@ -107,25 +111,33 @@ void LockstepDriver::evolve(RunAssignment assignment, const RunPlan& plan, Archi
     if (leads() && runtime_.progress_calls() != progress_served_) tell_progress();
   }
   // The journal completes a program's record from its log, so all of that must be there first.
-  if (!leads() && plan.problem->kind == Problem::Kind::kProgram)
+  if (worker_.runs.keeps_final_states) {
+    send_states(Kind::kFinalState, assignment.run, islands);
+  } else if (!leads() && plan.problem->is_logged()) {
     worker_.ask({Request::Kind::kReceipt});
+  }
   const RunRecord record = islands.record();
   if (!leads()) return;
   Entry{Kind::kFinished, assignment.run, 0, to_bytes(record)}.append_to(worker_.entries);
 }
 
-// Islands go to the journal one by one, so no rank ever holds them all. record() waits for every
-// rank's receipts, so the entry that makes their states count comes last.
-void LockstepDriver::save_snapshot(Index run, Archipelago& islands) {
+// Islands go to the journal one by one, so no rank ever holds them all.
+void LockstepDriver::send_states(Kind kind, Index run, Archipelago& islands) {
   constexpr std::size_t kMessageBytes = 1 << 20;
-  snapshots_served_ = runtime_.snapshot_calls();
   for (Index i = 0; i < islands.island_count(); ++i) {
     const Index island = islands.first_island() + i;
-    Entry{Kind::kIsland, run, island, islands.save(island)}.append_to(worker_.entries);
+    const Bytes state = kind == Kind::kIsland ? islands.save(island) : islands.save_final(island);
+    Entry{kind, run, island, state}.append_to(worker_.entries);
     if (worker_.entries.size() > kMessageBytes || i + 1 == islands.island_count()) {
       worker_.ask({Request::Kind::kReceipt});
     }
   }
+}
+
+// record() waits for every rank's receipts, so the entry that makes their states count comes last.
+void LockstepDriver::save_snapshot(Index run, Archipelago& islands) {
+  snapshots_served_ = runtime_.snapshot_calls();
+  send_states(Kind::kIsland, run, islands);
   const RunRecord record = islands.record();
   if (!leads()) return;
   worker_.entries += entry_of(Kind::kSnapshot, run, 0, record);

@@ -24,6 +24,7 @@ class LockstepDriver {
   void announce(Index run);
   void run(RunAssignment assignment);
   void evolve(RunAssignment assignment, const RunPlan& plan, Archipelago& islands);
+  void send_states(Entry::Kind kind, Index run, Archipelago& islands);
   void save_snapshot(Index run, Archipelago& islands);
   void report_progress(Index run, const RunPlan& plan, const RunStatus& status, double seconds);
 

@@ -23,6 +23,7 @@ struct Runs {
   Problem::Kind costliest = Problem::Kind::kFormula;
   Scheduling schedule = Scheduling::kLockstep;
   std::optional<Index> parallel = {};  // the most evaluations of one run at once, if that is given
+  bool keeps_final_states = false;     // so that they can be continued
 };
 
 // Workers take whole runs first, in groups. A group's workers hold its run's islands, and those

@@ -43,7 +43,8 @@ Task Worker::work_until_answered(Request request) {
 
 Index Worker::evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline) {
   return open.sizer.cut(batch, deadline, [&](const Batch& piece) {
-    flush();  // the last piece's entries go with whatever follows it
+    constexpr std::size_t kMostHeld = 1 << 20;
+    if (open.is_journalled() || entries.size() > kMostHeld) flush();  // the last piece's entries go with whatever follows it
     evaluate_piece(open, origin, piece);
   });
 }
@@ -52,7 +53,7 @@ void Worker::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
   const Problem& problem = *open.problem;
   const bool program = problem.kind == Problem::Kind::kProgram;
   const bool first = origin.island == 0 && piece.numbers[0] == 0;
-  if (program || first) {
+  if (problem.is_logged() || first) {
     outcomes_.assign(piece.size(), {});
     piece.outcomes = outcomes_.data();
   }
@@ -66,7 +67,7 @@ void Worker::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
   for (Index i = 0; i < piece.size() && runtime.signalled(); ++i) {
     if (failed(i)) runtime.await_halt();
   }
-  if (open.is_journalled()) {
+  if (open.is_journalled() || problem.logged) {
     std::vector<LoggedEvaluation> rows(piece.size());
     for (Index i = 0; i < piece.size(); ++i) {
       rows[i] = log_row(problem, origin.island, piece, i);
@@ -74,7 +75,7 @@ void Worker::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
       crashed_ = crashed_ ||
                  (program && outcome.status == Outcome::Status::kFailed && outcome.exit_code != 0);
     }
-    entries += entry_of(program ? Entry::Kind::kEvaluations : Entry::Kind::kReplay, origin.run,
+    entries += entry_of(problem.is_logged() ? Entry::Kind::kEvaluations : Entry::Kind::kReplay, origin.run,
                         origin.island, rows);
   }
   if (first && failed(0))

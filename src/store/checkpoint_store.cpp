@@ -132,13 +132,17 @@ void CheckpointStore::find_checkpoint_for_repair() {
 void CheckpointStore::begin(StudyHeader study, Sources sources, SignalWindow window) {
   study.holds_results = destination_.holds_results;
   study.sources = sources.text();
-  replace_journal([&](SharedFile file) {
+  const auto continued = [&](SharedFile file) {
     if (stored_journal_ && !stored_results_)
       return stored_journal_->copy_to(std::move(file), study);
     Journal journal(study, std::move(file));
     if (stored_results_) journal.import(*stored_results_);
     if (stored_journal_) journal.supplement(*stored_journal_);
     return journal;
+  };
+  replace_journal([&](SharedFile file) {
+    if (!extended_) return continued(std::move(file));
+    return continued(std::make_shared<File>(File::scratch())).reopened_in(std::move(file));
   });
   std::error_code absent;
   fs::remove(journal_beside_link(output()), absent);

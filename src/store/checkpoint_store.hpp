@@ -33,6 +33,11 @@ class CheckpointStore {
   bool starts_afresh() const { return stored_study_ && !stored_journal_ && !stored_results_; }
   bool found_damage() const { return stored_journal_ && stored_journal_->damaged(); }
 
+  // Has begin() reopen the runs that a limit ended, for a job whose limits are now larger.
+  void extend() {
+    extended_ = true;
+    finished_before_ = false;
+  }
   // Starts the job or continues the stored one. Nothing on the disk is changed before this.
   void begin(StudyHeader study, Sources sources = {}, SignalWindow window = SignalWindow());
   bool begun() const { return journal_.has_value(); }
@@ -83,6 +88,7 @@ class CheckpointStore {
   double origin_ = 0.0;
   bool may_replace_;
   bool finished_before_ = false;
+  bool extended_ = false;
   bool finished_ = false;
 };
 

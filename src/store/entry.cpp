@@ -69,7 +69,7 @@ bool scan_entries(const ByteSource& source,
   for (Index skipped = 0; have(kHeaderSize);) {
     const Header header = header_of(std::string_view(buffer).substr(start));
     const bool plausible = header.kind >= Entry::Kind::kStudy &&
-                           header.kind <= Entry::Kind::kAsksAndTells && header.length >= 0 &&
+                           header.kind <= Entry::Kind::kFinalState && header.length >= 0 &&
                            header.length <= kUnlimited;
     const bool whole = plausible && have(kHeaderSize + header.length);
     const auto entry =

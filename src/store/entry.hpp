@@ -25,6 +25,7 @@ struct Entry {
     kClock = 10,         // ClockReading of an island whose evaluations are journalled
     kSeconds = 11,       // the time that the job has run for
     kAsksAndTells = 12,  // AsksAndTells of an asynchronous run
+    kFinalState = 13,    // an island's state at the end, from which a larger budget goes on
   };
 
   Kind kind;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "islands/archipelago.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
@@ -143,6 +144,9 @@ void Journal::index(const Entry& entry) {
     study_ = from_bytes<StudyHeader>(entry.payload);
   } else if (entry.kind == Kind::kSeconds) {
     seconds_ = from_bytes<double>(entry.payload);
+  } else if (entry.kind == Kind::kFinalState) {
+    final_states_[{entry.run, entry.island}] = extent;
+    kept_bytes_ += extent.length;
   } else if (entry.kind == Kind::kFailure) {
     if (first_failure_.empty()) first_failure_ = entry.payload;
   } else if (entry.kind == Kind::kFinished || entry.kind == Kind::kTask) {
@@ -171,6 +175,7 @@ bool Journal::mostly_outdated() const {
 
 void Journal::import(const Journal& other) {
   for (const Extent extent : other.finished_) add(other.bytes_at(extent));
+  for (const auto& [key, extent] : other.final_states_) add(other.bytes_at(extent));
   for (const auto& [number, run] : other.open_) {
     for (const Extent extent : run.entries()) add(other.bytes_at(extent));
     add(entry_of(Kind::kProgress, number, 0, run.progress()));
@@ -210,6 +215,35 @@ Journal Journal::copy_to(SharedFile file, const StudyHeader& study) const {
   copy.add(failure);
   copy.add(entry_of(Kind::kSeconds, 0, 0, seconds_));
   copy.import(*this);
+  return copy;
+}
+
+// A run with no final state begins again, and its log answers whatever it asks for again.
+Journal Journal::reopened_in(SharedFile file) const {
+  Journal rest = *this;
+  Bytes reopening;
+  for (Index run = 0; run < std::ssize(finished_); ++run) {
+    if (!finished(run)) continue;
+    auto ended = from_bytes<RunRecord>(record(run));
+    if (ended.stopped != "evaluations" && ended.stopped != "generations" && ended.stopped != "time-limit") continue;
+    rest.finished_[run] = {};
+    ended.stopped = RunRecord::kUnfinished;
+    Index states = 0;
+    for (; final_states_.contains({run, states}); ++states) {
+      const Bytes state = bytes_at(rest.final_states_.extract({run, states}).mapped());
+      Entry{Kind::kIsland, run, states, Archipelago::with_seconds(payload_of(state), ended.seconds)}
+          .append_to(reopening);
+    }
+    if (states < ended.islands) {
+      ended.evaluations = ended.failed = 0;
+      ended.trace.clear();
+    }
+    reopening += entry_of(Kind::kSnapshot, run, 0, ended);
+    if (ended.asynchronous()) reopening += entry_of(Kind::kAsksAndTells, run, 0, AsksAndTells{ended.seconds, {}});
+  }
+  Journal copy(study_, std::move(file));
+  copy.add(reopening);
+  copy.import(rest);
   return copy;
 }
 
@@ -289,6 +323,9 @@ void Journal::publish(const Path& path, const std::vector<ActivityTimes>& ranks,
   for (const ActivityTimes& times : ranks) results.add_rank(times);
   for (const auto& [number, run] : open_) {
     for (const Extent extent : run.entries()) results.add_checkpoint(bytes_at(extent));
+  }
+  for (const auto& [key, extent] : final_states_) {
+    if (finished(key.first)) results.add_checkpoint(bytes_at(extent));
   }
   results.commit(may_replace);
 }

@@ -31,6 +31,8 @@ class Journal {
 
   // The same job in another, empty file, with only the entries that still matter.
   Journal copy_to(SharedFile file, const StudyHeader& study) const;
+  // As above, but the runs that a limit ended are unfinished again.
+  Journal reopened_in(SharedFile file) const;
   bool mostly_outdated() const;
 
   // The job as it stood at an earlier length, and what has come since.
@@ -86,6 +88,7 @@ class Journal {
   Index finished_count_ = 0;
   std::map<Index, OpenRun> open_;
   std::multimap<std::pair<Index, Index>, Extent> logs_;  // by run and island
+  std::map<std::pair<Index, Index>, Extent> final_states_;
   std::string first_failure_;
   double seconds_ = 0.0;
   Index slow_improvements_ = 0;

@@ -124,7 +124,9 @@ void OpenRun::complete(RunRecord& record) const {
   record.best = best_logged_->outputs[0];
   record.violation = best_logged_->violation;
   record.x = best_logged_->x;
-  record.constraints.assign(best_logged_->outputs.begin() + 1, best_logged_->outputs.end());
+  const std::span outputs = best_logged_->outputs;
+  std::ranges::copy(outputs.subspan(1, record.constraints.size()), record.constraints.begin());
+  record.set_responses(outputs.last(record.responses.size()));
 }
 
 std::vector<Extent> OpenRun::entries() const {

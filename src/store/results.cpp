@@ -2,35 +2,18 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "skerry/core/archive.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
-namespace {
-
-// Failures have one cause if they ended alike and their messages end in the same words. Words with
-// a digit do not count: they hold a time step, an address or the evaluation's own folder.
-std::string cause_key(const Outcome& outcome) {
-  constexpr std::size_t kComparedBytes = 200;  // where a long message begins is a matter of chance
-  std::string words;
-  std::istringstream message(outcome.message);
-  for (std::string word; message >> word;) {
-    if (word.find_first_of("0123456789") == std::string::npos) words += word;
-  }
-  return fmt::format("{} {} {}", static_cast<int>(outcome.status), outcome.exit_code,
-                     words.substr(words.size() - std::min(words.size(), kComparedBytes)));
-}
-
-}  // namespace
 
 std::vector<std::vector<Index>> group_failures(const std::vector<LoggedEvaluation>& log) {
   std::vector<std::vector<Index>> groups;
   std::map<std::string, std::size_t> group_of;
   for (Index i = 0; i < std::ssize(log); ++i) {
     if (log[i].outcome.status == Outcome::Status::kOk) continue;
-    const auto [found, is_new] = group_of.try_emplace(cause_key(log[i].outcome), groups.size());
+    const auto [found, is_new] = group_of.try_emplace(log[i].outcome.cause_key(), groups.size());
     if (is_new) groups.emplace_back();
     groups[found->second].push_back(i);
   }

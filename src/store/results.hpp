@@ -21,7 +21,7 @@ struct LoggedEvaluation {
   Index island = 0;
   Index number = 0;  // among the island's evaluations, from 0
   std::vector<double> x;
-  std::vector<double> outputs;  // the objective, then the constraints
+  std::vector<double> outputs;  // the objective, the constraints, the responses
   double violation = kNaN;      // NaN if it failed
   Outcome outcome;
 

@@ -38,6 +38,7 @@ struct ResultsReader::Tables {
   ColumnsReader runs{file, "/runs", "run"};
   ColumnsReader variables{file, "/variables", "run", version >= 2};
   ColumnsReader choices{file, "/choices", "run", version >= 2};
+  ColumnsReader responses{file, "/responses", "run", version >= 2};
   ColumnsReader trace{file, "/trace", "run"};
   ColumnsReader improvements{file, "/improvements", "run"};
   ColumnsReader migrations{file, "/migrations", "run"};
@@ -46,6 +47,8 @@ struct ResultsReader::Tables {
   ColumnsReader solution_constraints{file, "/solutions", "constraints"};
   ColumnsReader evaluated_x{file, "/evaluations", "x"};
   ColumnsReader evaluated_constraints{file, "/evaluations", "constraints"};
+  ColumnsReader evaluated_responses{file, "/evaluations", "responses",
+                                    file.has("/evaluations/responses")};
   Index last_run = -1;
 };
 
@@ -80,6 +83,7 @@ std::optional<StoredRun> ResultsReader::next(bool details) {
   read_numbers(t.solution_x, "x", record.dimension, record.x);
   read_numbers(t.solution_constraints, "constraints", extras.constraints, record.constraints);
   if (std::isnan(record.best)) record.x.clear();
+  record.responses = read_rows<ResponseRow>(t.responses, stored.run);
   if (!details) return stored;
 
   record.variables = read_rows<VariableRow>(t.variables, stored.run);
@@ -91,6 +95,8 @@ std::optional<StoredRun> ResultsReader::next(bool details) {
   for (LoggedEvaluation& evaluation : stored.evaluations) {
     read_numbers(t.evaluated_x, "x", record.dimension, evaluation.x);
     read_numbers(t.evaluated_constraints, "constraints", extras.constraints, evaluation.outputs);
+    read_numbers(t.evaluated_responses, "responses", std::ssize(record.responses),
+                 evaluation.outputs);
   }
   return stored;
 }

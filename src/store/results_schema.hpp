@@ -15,6 +15,7 @@ struct RunExtras {
   bool feasible = false;
   Index constraints = 0;
   Index x_offset = 0;
+  Index responses = 0;
   // Of the file. The columns that a later version adds go last, behind a test of this.
   Index version = kResultsVersion;
 };
@@ -51,6 +52,7 @@ inline auto row_of(RunExtras& extras, RunRecord& r) {
     cell("parallel", r.parallel);
     cell("rounds", r.rounds);
     cell("calls", r.calls);
+    cell("responses", extras.responses);
     cell("standard_error", r.standard_error);
   };
 }
@@ -63,6 +65,20 @@ inline auto row_of(Index& run, VariableRow& row) {
     cell("lower", row.lower);
     cell("upper", row.upper);
     cell("log", row.log);
+    cell("step", row.step);
+  };
+}
+
+inline auto row_of(Index& run, ResponseRow& row) {
+  return [&](auto cell) {
+    cell("run", run);
+    cell("name", row.name);
+    cell("unit", row.unit);
+    cell("goal", row.goal);
+    cell("at_least", row.at_least);
+    cell("at_most", row.at_most);
+    cell("equals", row.equals);
+    cell("value", row.value);
   };
 }
 

@@ -38,6 +38,7 @@ struct ResultsWriter::Tables {
   ColumnsWriter runs{file, "/runs"};
   ColumnsWriter variables{file, "/variables"};
   ColumnsWriter choices{file, "/choices"};
+  ColumnsWriter responses{file, "/responses"};
   ColumnsWriter trace{file, "/trace"};
   ColumnsWriter improvements{file, "/improvements"};
   ColumnsWriter migrations{file, "/migrations"};
@@ -48,7 +49,9 @@ struct ResultsWriter::Tables {
   ColumnsWriter causes{file, "/evaluations"};
   ColumnsWriter evaluated_x{file, "/evaluations"};
   ColumnsWriter evaluated_constraints{file, "/evaluations"};
+  ColumnsWriter evaluated_responses{file, "/evaluations"};
 
+  bool has_responses = false;
   Index finished_runs = 0;
   Index x_offset = 0;
   Index rank_count = 0;
@@ -70,6 +73,7 @@ ResultsWriter::ResultsWriter(const Path& path, const StudyHeader& study)
   t.runs.define(row_of(extras, record));
   define<VariableRow>(t.variables);
   define<ChoiceRow>(t.choices);
+  define<ResponseRow>(t.responses);
   define<TraceRow>(t.trace);
   define<ImprovementRow>(t.improvements);
   define<MigrationRow>(t.migrations);
@@ -87,8 +91,9 @@ ResultsWriter::~ResultsWriter() = default;
 void ResultsWriter::add(StoredRun& run) {
   Tables& t = *tables_;
   RunRecord& record = run.record;
-  RunExtras extras{run.run, record.error(), record.feasible(), std::ssize(record.constraints),
-                   t.x_offset};
+  RunExtras extras{run.run,           record.error(),
+                   record.feasible(), std::ssize(record.constraints),
+                   t.x_offset,        std::ssize(record.responses)};
   t.runs.add(row_of(extras, record));
   t.finished_runs += record.finished() ? 1 : 0;
 
@@ -100,14 +105,20 @@ void ResultsWriter::add(StoredRun& run) {
 
   add_rows(t.variables, run.run, record.variables);
   add_rows(t.choices, run.run, record.choices);
+  add_rows(t.responses, run.run, record.responses);
   add_rows(t.trace, run.run, record.trace);
   add_rows(t.improvements, run.run, record.improvements);
   add_rows(t.migrations, run.run, record.migrations);
   add_rows(t.evaluations, run.run, run.evaluations);
   add_causes(t.causes, run.evaluations);
+  if (double number = 0.0; extras.responses > 0 && !std::exchange(t.has_responses, true)) {
+    t.evaluated_responses.define(row_of("responses", number));
+  }
   for (LoggedEvaluation& evaluation : run.evaluations) {
     add_numbers(t.evaluated_x, evaluation.x);
-    add_numbers(t.evaluated_constraints, std::span(evaluation.outputs).subspan(1));
+    add_numbers(t.evaluated_constraints,
+                std::span(evaluation.outputs).subspan(1, extras.constraints));
+    add_numbers(t.evaluated_responses, std::span(evaluation.outputs).last(extras.responses));
   }
 }
 
@@ -129,7 +140,7 @@ void ResultsWriter::commit(bool may_replace) {
   for (ColumnsWriter* table :
        {&t.runs, &t.variables, &t.choices, &t.causes, &t.trace, &t.improvements, &t.migrations,
         &t.evaluations, &t.ranks, &t.solution_x, &t.solution_constraints, &t.evaluated_x,
-        &t.evaluated_constraints}) {
+        &t.evaluated_constraints, &t.responses, &t.evaluated_responses}) {
     table->flush();
   }
   if (!t.checkpoint.empty()) t.file.append("/checkpoint/entries", t.checkpoint);

@@ -2,11 +2,28 @@
 
 #include <algorithm>
 
+#include "core/known_points.hpp"
 #include "skerry/core/errors.hpp"
 #include "study/own_problems.hpp"
 #include "study/recipes.hpp"
+#include "study/starts.hpp"
 
 namespace skerry {
+namespace {
+
+// A log of more would cost a quick function more than its search does.
+constexpr Index kMostLogged = 10'000;
+constexpr Index kMostLoggedNumbers = 2'000'000;
+// The islands of a larger study would swell its file, so its runs are continued from their start.
+constexpr Index kMostRunsWithFinalStates = 1000;
+
+// Such a problem is solved by any feasible point.
+bool lacks_goal(const Problem& problem) {
+  return !problem.responses.empty() &&
+         std::ranges::all_of(problem.responses, &std::string::empty, &Response::goal);
+}
+
+}  // namespace
 
 Grid::Grid(StudyOptions& options) : options_(options), choices_(choose_problems(options.problem)) {
   SearchOptions& search = options.search;
@@ -28,7 +45,19 @@ std::vector<SourceFile> Grid::sources() const {
       if (std::ranges::count(files, file.name, &SourceFile::name) == 0) files.push_back(file);
     }
   }
+  for (const std::string& path : options_.problem.known) files.push_back({path});
   return files;
+}
+
+std::vector<std::string> Grid::notes() {
+  const Problem& first = *problem(0);
+  std::vector<std::string> all = first.known ? first.known->notes : std::vector<std::string>();
+  const std::string table = choices_[0].starts ? choices_[0].starts->table_with_results(first) : "";
+  if (table.empty() || first.starts.size() == 0) return all;
+  all.push_back(
+      fmt::format("{} has results, but {} runs its points again; {} takes them as they are", table,
+                  option_name("start"), option_name("known")));
+  return all;
 }
 
 Runs Grid::check(Job& job) {
@@ -44,6 +73,13 @@ Runs Grid::check(Job& job) {
       refuse("{} needs a known optimum, which {} lacks here; use {}", option_origin("target-error"),
              checked->name, option_name("target"));
     }
+    if (lacks_goal(*checked) && checked->constraints() == 0 &&
+        !std::ranges::all_of(recipes_, &Recipe::is_design)) {
+      refuse(
+          "no response has a goal or a limit, so there is nothing to search for; to sample them, "
+          "give {} sobol",
+          option_name("algorithm"));
+    }
     for (Index r = 0; r < std::ssize(recipes_); ++r) {
       const Layout& islands = layout(*checked, r);
       check_memory(islands, checked->space.dimension(), ranks_per_run,
@@ -54,6 +90,9 @@ Runs Grid::check(Job& job) {
     if (checked->kind != Problem::Kind::kFormula && !job.finished_before())
       runtime.objectives().open(checked);
   }
+  runs.keeps_final_states =
+      options_.output.path &&
+      size() <= (runs.costliest == Problem::Kind::kFormula ? 1 : kMostRunsWithFinalStates);
   return runs;
 }
 
@@ -72,6 +111,7 @@ RunPlan Grid::plan(Index run) {
   Limits limits = limits_for(*chosen);
   limits.target =
       options_.target_error ? *chosen->optimum + *options_.target_error : options_.target;
+  if (lacks_goal(*chosen) && !recipes_[recipe].is_design()) limits.target = 0.0;
   return {chosen,
           layout(*chosen, recipe),
           limits,
@@ -85,7 +125,18 @@ std::shared_ptr<const Problem> Grid::problem(Index choice) {
   if (const auto found = problems_.find(choice); found != problems_.end()) return found->second;
   std::erase_if(problems_,
                 [](const auto& kept) { return kept.second->kind == Problem::Kind::kFormula; });
-  return problems_[choice] = make_problem(options_.problem, choices_[choice]);
+  const auto made = make_problem(options_.problem, choices_[choice]);
+  made->logged = made->kind != Problem::Kind::kProgram && keeps_log(*made);
+  return problems_[choice] = made;
+}
+
+// So that the results can be known points, or a model's table.
+bool Grid::keeps_log(const Problem& problem) const {
+  if (!options_.output.path) return false;
+  const Index evaluations = limits_for(problem).evaluations;
+  return std::ranges::all_of(recipes_, &Recipe::is_design) ||
+         (size() == 1 &&
+          evaluations <= std::min(kMostLogged, kMostLoggedNumbers / problem.space.dimension()));
 }
 
 const Layout& Grid::layout(const Problem& problem, Index recipe) {

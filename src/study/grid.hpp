@@ -19,6 +19,8 @@ class Grid {
   const Problem& first_problem() { return *problem(0); }
   Limits limits_for(const Problem& problem) const;
   std::vector<SourceFile> sources() const;
+  // What the user should know of the first problem's starting points and known points.
+  std::vector<std::string> notes();
 
   // Makes every problem and layout once, and unless the job is finished opens the objectives, so
   // that bad input is refused before any work. The runs' numbers are left to the caller.
@@ -28,6 +30,7 @@ class Grid {
 
  private:
   std::shared_ptr<const Problem> problem(Index choice);
+  bool keeps_log(const Problem& problem) const;
   const Layout& layout(const Problem& problem, Index recipe);
 
   const StudyOptions& options_;

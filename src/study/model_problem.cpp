@@ -10,6 +10,7 @@
 #include "skerry/core/random.hpp"
 #include "skerry/data/table.hpp"
 #include "store/model_file.hpp"
+#include "study/point_files.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -69,7 +70,7 @@ class Plant {
     names.source = problem;
     sensor_in(problem.substr(problem.find(':') + 1));
     for (const std::string& text : options.require) {
-      require(text, option_origin("require"));
+      if (is_model_requirement(text)) require(text, option_origin("require"));
     }
     for (std::size_t k = 0; k < paths_.size(); ++k) {
       const std::string& target = search.sensors[k].model.map.target;
@@ -249,7 +250,7 @@ void bound_free_inputs(const ProblemOptions& options, const Plant& plant,
 void refuse_model_options(const ProblemOptions& options) {
   for (const auto& [key, given] : {std::pair("free", !options.free.empty()),
                                    {"fix", !options.fix.empty()},
-                                   {"require", !options.require.empty()},
+                                   {"require", std::ranges::any_of(options.require, is_model_requirement)},
                                    {"extrapolate", options.extrapolate}}) {
     if (!given) continue;
     refuse("{} applies only to model: problems{}", option_origin(key),
@@ -258,6 +259,11 @@ void refuse_model_options(const ProblemOptions& options) {
 }
 
 }  // namespace
+
+bool is_model_requirement(const std::string& text) {
+  const std::string path(trim(text.substr(0, text.find_last_of("<>"))));
+  return path.find(".h5") != std::string::npos || is_hdf5(path);
+}
 
 void declare_model_variables(ProblemOptions& options, const std::vector<std::string>& problems) {
   if (std::ranges::none_of(problems, is_model_problem)) return refuse_model_options(options);

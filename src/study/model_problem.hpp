@@ -18,4 +18,7 @@ Problem model_problem(const ProblemOptions& options, const ProblemChoice& choice
 // The objective's first. Empty for other problems, and if the model files are gone or have changed.
 std::vector<Reading> readings_at_best(const ProblemOptions& options, const RunRecord& run);
 
+// Whether it is "FILE.h5>=V", and not a formula.
+bool is_model_requirement(const std::string& text);
+
 }  // namespace skerry

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "core/responses.hpp"
 #include "core/text.hpp"
 #include "problems/outside.hpp"
 #include "problems/outside/command_line.hpp"
 #include "skerry/core/errors.hpp"
+#include "skerry/core/evaluator.hpp"
+#include "study/responses.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
@@ -25,20 +28,36 @@ bool looks_like_code(const Path& path) {
          access(path.c_str(), X_OK) == 0;
 }
 
-Opener make_opener(const ProblemOptions& options, const std::string& name, const Space& space) {
-  const std::string prefix = prefix_of(name);
-  const std::string rest(trim(std::string_view(name).substr(prefix.size())));
+Keeping keeping(const ProblemOptions& options, const Problem& problem,
+                const std::vector<ResponseSource>& responses) {
+  if (options.keep.empty() || options.keeps_every_point) return {options.keep};
+  return {options.keep, [problem, responses](std::span<const double> outputs) {
+            std::vector<double> row(outputs.begin(), outputs.end());
+            if (!responses.empty()) {
+              std::vector<double> values = std::exchange(row, std::vector<double>(problem.width()));
+              for (std::size_t r = 0; r < values.size(); ++r) values[r] *= responses[r].scale;
+              outputs_from_responses(problem.responses, values, row);
+            }
+            return score_outputs(problem, row.data());
+          }};
+}
+
+Opener make_opener(const ProblemOptions& options, const Problem& problem,
+                   const std::vector<ResponseSource>& responses) {
+  const Space& space = problem.space;
+  const std::string prefix = prefix_of(problem.name);
+  const std::string rest(trim(std::string_view(problem.name).substr(prefix.size())));
   if (prefix == "plugin:") {
-    return plugin_opener(rest, options.plugin_argument.value_or(""), space.dimension());
+    return plugin_opener(rest, options.plugin_argument.value_or(""), space.dimension(), responses);
   }
-  const ProgramLimits limits{options.timeout.value_or(kInfinity), options.retries.value_or(0)};
-  if (prefix == "worker:") return worker_opener(rest, limits);
-  if (prefix == "python:") return python_opener(rest, space, limits);
+  const ProgramOptions program{options.timeout.value_or(kInfinity), options.retries.value_or(0), responses};
+  if (prefix == "worker:") return worker_opener(rest, program);
+  if (prefix == "python:") return python_opener(rest, space, program);
   std::vector<TemplateFile> templates;
   for (const Assignment& pair : options.templates) {
     templates.push_back({pair.key, pair.value});
   }
-  return command_opener(rest, space, templates, limits, options.keep);
+  return command_opener(rest, space, templates, program, keeping(options, problem, responses));
 }
 
 }  // namespace
@@ -72,8 +91,17 @@ void refuse_unused_options(const ProblemOptions& options, const std::vector<std:
   require(!options.keep.empty(), "keep", {"command:"});
   require(options.timeout.has_value(), "timeout", {"command:", "worker:", "python:"});
   require(options.retries.has_value(), "retries", {"command:", "worker:", "python:"});
-  if (options.tolerance && !options.equalities) {
-    refuse("{} applies only to {}", option_origin("tolerance"), option_name("equalities"));
+  require(!options.responses.empty(), "response", {"command:", "worker:", "python:", "plugin:"});
+  const auto is_equality = [](const ResponseOptions& response) { return response.equals.has_value(); };
+  if (options.tolerance && !options.equalities && std::ranges::none_of(options.responses, is_equality)) {
+    refuse("{} applies only to {}, and to a response with equals", option_origin("tolerance"), option_name("equalities"));
+  }
+}
+
+void check_keep_folder(const std::string& keep) {
+  std::error_code absent;
+  if (outside::present(keep) && !(std::filesystem::is_directory(keep) && std::filesystem::is_empty(keep, absent))) {
+    refuse("{} exists already; {} needs a new or empty folder", keep, option_name("keep"));
   }
 }
 
@@ -108,7 +136,9 @@ Problem own_problem(const ProblemOptions& options, const ProblemChoice& choice) 
   Variable unbounded;
   unbounded.lower = unbounded.upper = kNaN;
   problem.space = read_space(options, std::vector(choice.dimension, unbounded));
-  problem.open = make_opener(options, choice.name, problem.space);
+  const std::vector<ResponseSource> responses = read_responses(options, choice.name);
+  if (!responses.empty()) set_responses(problem, {responses.begin(), responses.end()});
+  problem.open = with_responses(make_opener(options, problem, responses), responses);
   return problem;
 }
 

@@ -16,4 +16,7 @@ std::vector<SourceFile> source_files(const ProblemOptions& options, const std::s
 
 Problem own_problem(const ProblemOptions& options, const ProblemChoice& choice);
 
+// Refuses one that holds anything.
+void check_keep_folder(const std::string& keep);
+
 }  // namespace skerry

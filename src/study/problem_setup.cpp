@@ -5,8 +5,10 @@
 #include "core/text.hpp"
 #include "problems/bbob.hpp"
 #include "problems/classic.hpp"
+#include "problems/rules.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/results.hpp"
+#include "study/known.hpp"
 #include "study/model_problem.hpp"
 #include "study/own_problems.hpp"
 #include "study/starts.hpp"
@@ -123,6 +125,17 @@ Problem built_in_problem(const ProblemOptions& options, const ProblemChoice& cho
   return problem;
 }
 
+void add_rules(const ProblemOptions& options, Problem& problem) {
+  std::vector<std::string> formulas = options.require;
+  std::erase_if(formulas, is_model_requirement);
+  if (formulas.empty()) return;
+  problem.rules = make_rules(problem.space, formulas);
+  if (!problem.optimum || problem.minimizer.empty()) return;
+  Point best(problem.space.box().dimension());
+  problem.space.encode(*Point(problem.minimizer), *best);
+  if (!problem.rules->hold_at(*best)) problem.optimum.reset();
+}
+
 void fill_dimension(ProblemOptions& options, const std::vector<std::string>& names) {
   if (!options.dimension.empty()) return;
   const std::optional<Index> implied = implied_dimension(options);
@@ -159,12 +172,12 @@ std::vector<ProblemChoice> choose_problems(ProblemOptions& options) {
   }
   for (const Problem& own : options.own) {
     if (own.space.dimension() == 0 || !own.open) refuse("a problem needs a space and an objective");
-    choices.push_back({own.name, own.space.dimension(), own.instance, nullptr, &own});
+    choices.push_back({own.name, own.space.dimension(), own.instance, options.start.empty() ? nullptr : starts, &own});
   }
   return choices;
 }
 
-std::shared_ptr<const Problem> make_problem(const ProblemOptions& options,
+std::shared_ptr<Problem> make_problem(const ProblemOptions& options,
                                             const ProblemChoice& choice) {
   Problem problem = choice.own != nullptr           ? *choice.own
                     : is_own_problem(choice.name)   ? own_problem(options, choice)
@@ -172,6 +185,8 @@ std::shared_ptr<const Problem> make_problem(const ProblemOptions& options,
                                                     : built_in_problem(options, choice);
   // The caller's own function may take any time.
   if (choice.own != nullptr) problem.kind = std::max(problem.kind, Problem::Kind::kLibrary);
+  add_rules(options, problem);
+  if (!options.known.empty()) problem.known = read_known(options, problem);
   if (choice.starts) problem.starts = choice.starts->fitted_to(problem);
   return std::make_shared<Problem>(std::move(problem));
 }

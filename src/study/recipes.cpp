@@ -55,6 +55,37 @@ std::vector<Recipe> recipes_named(const SearchOptions& search,
   return recipes;
 }
 
+// A copy of the recipe for each value of a list, if its algorithms have that parameter.
+std::vector<Recipe> compare_values(std::vector<Recipe> recipes, const Assignment& given) {
+  constexpr std::size_t kMostCompared = 100'000;
+  const std::vector<std::string> values = split(given.value, ',');
+  if (values.size() == 1) return recipes;
+  if (recipes.size() * values.size() > kMostCompared) {
+    refuse("{}: a study may compare {} settings", given.where, kMostCompared);
+  }
+  for (const std::string& value : values) {
+    if (std::ranges::count(values, value) == 1) continue;
+    refuse("{}: {} has {} twice", given.where, given.key, value);
+  }
+  const auto has_parameter = [&](const Part& part) {
+    return std::ranges::count(parameter_names(part.method), parameter_meant(part.method, given.key)) > 0;
+  };
+  std::vector<Recipe> copies;
+  for (const Recipe& recipe : recipes) {
+    const bool varies = std::ranges::any_of(recipe.parts, has_parameter);
+    for (const std::string& value : std::span(values).first(varies ? values.size() : 1)) {
+      Recipe& copy = copies.emplace_back(recipe);
+      for (Part& part : copy.parts) {
+        std::ranges::find(part.assignments, given.key, &Assignment::key)->value = value;
+      }
+      if (!varies) continue;
+      const std::string earlier = copy.label.empty() ? "(" : copy.label.substr(0, copy.label.size() - 1) + ' ';
+      copy.label = fmt::format("{}{}={})", earlier, given.key.substr(given.key.find('.') + 1), value);
+    }
+  }
+  return copies;
+}
+
 double memory_limit(Index ranks_on_node) {
   const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -81,7 +112,10 @@ std::vector<Recipe> read_recipes(const SearchOptions& search,
     recipe.interval = search.interval;
     recipe.migrants = search.migrants.value_or(1);
   }
-  for (const Assignment& given : search.set) check_assignment(given, parts);
+  for (const Assignment& given : search.set) {
+    check_assignment(given, parts);
+    recipes = compare_values(std::move(recipes), given);
+  }
   return recipes;
 }
 

@@ -1,25 +1,19 @@
 #include "study/starts.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "config/declarations.hpp"
+#include "core/known_points.hpp"
+#include "core/rules.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 #include "store/results.hpp"
+#include "study/point_files.hpp"
 #include "study/variables.hpp"
 
 namespace skerry {
 namespace {
-
-constexpr Index kNoColumn = -1;
-
-bool is_hdf5(const std::string& path) {
-  std::string start(4, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == "\x89HDF";
-}
 
 // Each variable's column: by name where both sides have names, and otherwise in order.
 std::vector<Index> match_columns(const TableHeader& header, Index width, const Space& space) {
@@ -28,39 +22,21 @@ std::vector<Index> match_columns(const TableHeader& header, Index width, const S
     refuse("{} has points of {} values, but the dimension is {}", header.source, width,
            space.dimension());
   }
-  std::vector<Index> columns;
-  for (Index i = 0; i < space.dimension(); ++i) {
-    const Variable& variable = space.variables()[i];
-    if (!by_name) {
-      columns.push_back(i);
-    } else if (variable.lower == variable.upper) {
-      columns.push_back(header.find(space.name(i)).value_or(kNoColumn));
-    } else {
-      columns.push_back(header.require(space.name(i), ", which a starting point needs"));
-    }
-  }
-  return columns;
+  return variable_columns(header, by_name, space, "starting");
 }
 
 }  // namespace
 
 Starts::Starts(const ProblemOptions& options) {
   for (const std::string& path : options.start) {
-    std::error_code ignored;
-    if (path == "-" || std::filesystem::is_other(path, ignored)) {
-      refuse("{}: {} must be a plain file, since every rank reads it", option_origin("start"),
-             path);
-    }
-    TableOptions table;
-    table.encoding = options.encoding;
-    table.decimal = options.decimal;
-    files_.push_back(is_hdf5(path) ? read_results(path) : read_csv(path, table));
+    check_point_file(path, "start");
+    files_.push_back(is_hdf5(path) ? read_results(path) : read_csv(path, table_options(options)));
   }
 }
 
 Starts::File Starts::read_csv(const std::string& path, const TableOptions& options) {
   TableReader reader(path, options);
-  File file{reader.header(), {}};
+  File file{reader.header(), {}, true};
   while (reader.next()) {
     Row& row = file.rows.emplace_back();
     row.where = fmt::format("{}:{}: row {}", path, reader.line(), file.rows.size());
@@ -106,10 +82,22 @@ std::vector<const Starts::Row*> Starts::rows_for(const File& file, const Problem
   return rows;
 }
 
+std::string Starts::table_with_results(const Problem& problem) const {
+  for (const File& file : files_) {
+    const auto has = [&](const Response& r) { return file.header.find(r.name).has_value(); };
+    if (file.is_table && (std::ranges::any_of(problem.responses, has) ||
+                          unnamed_output_column(file.header, problem, 0))) {
+      return file.header.source;
+    }
+  }
+  return {};
+}
+
 Points Starts::fitted_to(const Problem& problem) const {
   const Space& space = problem.space;
   Points points(space.dimension(), 0);
   std::set<std::vector<double>> seen;
+  Point searched(space.box().dimension());
   for (const File& file : files_) {
     const std::vector<const Row*> rows = rows_for(file, problem);
     const auto columns = match_columns(file.header, std::ssize(rows[0]->cells), space);
@@ -122,9 +110,15 @@ Points Starts::fitted_to(const Problem& problem) const {
         const Cell& cell = row->cells[columns[i]];
         x[i] = variable.labels.empty() ? cell.number
                                        : parse_value(variable, cell.text).value_or(cell.number);
+        x[i] = as_allowed(space, i, x[i]);
         check_value(space, i, x[i], cell.text, row->where);
       }
-      if (seen.insert(x).second) points.push_back(x);
+      space.encode(*Point(x), *searched);
+      if (problem.rules && !problem.rules->hold_at(*searched)) {
+        refuse("{}: this starting point breaks a rule of {}", row->where, option_name("require"));
+      }
+      const bool known = problem.known && !problem.noisy && !problem.known->find(x).empty();
+      if (!known && seen.insert(x).second) points.push_back(x);
     }
   }
   return points;

@@ -14,6 +14,8 @@ class Starts {
 
   // Refuses a value that the problem does not allow, naming its row and variable.
   Points fitted_to(const Problem& problem) const;
+  // The first table that also has results, or an empty text.
+  std::string table_with_results(const Problem& problem) const;
 
  private:
   struct Cell {
@@ -30,6 +32,7 @@ class Starts {
   struct File {
     TableHeader header;
     std::vector<Row> rows;
+    bool is_table = false;
   };
 
   static File read_csv(const std::string& path, const TableOptions& options);

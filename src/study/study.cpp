@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "config/declarations.hpp"
+#include "study/kept_files.hpp"
+#include "study/own_problems.hpp"
 #include "study/recipes.hpp"
 
 namespace skerry {
@@ -20,11 +22,13 @@ void refuse_conflicts(const StudyOptions& options) {
   if (options.target && options.target_error) {
     refuse("give {} or {}, not both", option_name("target"), option_name("target-error"));
   }
-  for (const std::string& path : options.problem.start) {
-    if (std::error_code absent;
-        std::filesystem::equivalent(path, options.output.path.value_or(""), absent)) {
+  for (const auto& [key, paths] :
+       {std::pair("start", &options.problem.start), {"known", &options.problem.known}}) {
+    for (const std::string& path : *paths) {
+      std::error_code absent;
+      if (!std::filesystem::equivalent(path, options.output.path.value_or(""), absent)) continue;
       refuse("{}: {} is also the output; choose another, or use {} to continue a run",
-             option_origin("start"), path, option_name("resume"));
+             option_origin(key), path, option_name("resume"));
     }
   }
 }
@@ -59,6 +63,8 @@ Study::Study(Job& job, StudyOptions options)
   options_.search.seed = options_.search.seed.value_or(1);
   arrange_islands();
 
+  raise_limits();
+  check_keep();
   runs_ = grid_.check(job);
   // Runs are dealt to the shards in turn, which evens out their cost.
   const auto [shard, shards] = options_.shard.value_or(Shard{});
@@ -73,11 +79,16 @@ Study::Study(Job& job, StudyOptions options)
   refuse_changes();
   job.begin(
       {to_record(options_), runs_.numbers.count, grid_.size(), grid_.sources(), has_programs()});
+  if (!job.runtime().is_root() || job.finished_before()) return;
+  for (const std::string& note : grid_.notes()) job.runtime().observer().note(note);
 }
 
 void Study::choose_schedule() {
   const SearchOptions& search = options_.search;
   const bool can_ask = std::ranges::all_of(grid_.recipes(), &Recipe::asks_and_tells);
+  // A design's large batches go to whoever is free in either schedule.
+  if (std::ranges::all_of(grid_.recipes(), &Recipe::is_design))
+    options_.schedule = Scheduling::kLockstep;
   if (!options_.schedule) {
     const bool slow = grid_.size() == 1 && grid_.first_problem().kind == Problem::Kind::kProgram;
     options_.schedule = slow && can_ask && !search.seed && !search.islands
@@ -109,7 +120,7 @@ void Study::arrange_islands() {
       recipe.islands = recipe.islands.value_or(1);
       std::optional<Index>& population = recipe.parts[0].population;
       population = population.value_or(ceil_div(*options_.parallel, *recipe.islands));
-    } else if (!recipe.islands && (lone || options_.parallel)) {
+    } else if (!recipe.islands && !recipe.is_design() && (lone || options_.parallel)) {
       recipe.islands = std::max(options_.parallel.value_or(ranks), recipe.own_islands());
       islands_follow_ranks_ = !options_.parallel && *recipe.islands > recipe.own_islands();
     }
@@ -117,22 +128,55 @@ void Study::arrange_islands() {
   if (lone) options_.search.islands = grid_.recipes()[0].islands;
 }
 
+// A limit that is now larger is no change to refuse: the runs that it ended go on.
+void Study::raise_limits() {
+  if (!stored_ || job_.starts_afresh()) return;
+  SearchOptions& before = stored_->search;
+  const SearchOptions& now = options_.search;
+  const bool by_default = !before.evaluations && !before.generations && !before.time_limit &&
+                          !stored_->evaluations_per_variable;
+  bool raised = false;
+  const auto raise = [&raised](auto& old, const auto& given) {
+    if (!old || !given || *given <= *old) return;
+    old = given;
+    raised = true;
+  };
+  if (by_default && now.evaluations > with_default_budget({}, grid_.first_problem()).evaluations)
+    before.evaluations = 0;
+  raise(before.evaluations, now.evaluations);
+  raise(before.generations, now.generations);
+  raise(before.time_limit, now.time_limit);
+  raise(stored_->evaluations_per_variable, options_.evaluations_per_variable);
+  if (raised) job_.extend();
+}
+
 void Study::refuse_changes() {
   const auto changed =
       stored_ && !job_.starts_afresh() ? first_difference(*stored_, options_) : std::nullopt;
   if (!changed) return;
   const std::string advice =
-      fmt::format("; to search on from its best point, give it as {}, with a new {}",
-                  option_name("start"), option_name("output"));
+      fmt::format("; to search on with other settings, give it as {}, with a new {}",
+                  option_name("known"), option_name("output"));
   refuse("cannot resume {}: {} was {}, and is now {}{}", *options_.output.path, changed->name,
-         changed->before, changed->after,
-         job_.finished_before() && grid_.size() == 1 ? advice : "");
+         changed->before, changed->after, grid_.size() == 1 ? advice : "");
+}
+
+void Study::check_keep() {
+  const std::string& keep = options_.problem.keep;
+  if (keep.empty()) return;
+  if (grid_.size() > 1) refuse("{} is for a single run, not a study", option_origin("keep"));
+  if (!stored_ && job_.runtime().is_root()) check_keep_folder(keep);
 }
 
 std::vector<ActivityTimes> Study::run() {
   job_.run(runs_);
   std::vector<ActivityTimes> ranks = job_.wind_down();
   job_.with_store([&](CheckpointStore& store) {
+    if (!options_.problem.keep.empty() && !job_.finished_before()) {
+      store.journal().for_each_run(true, [&](const StoredRun& run) {
+        job_.runtime().observer().note(settle_kept_files(options_.problem.keep, run));
+      });
+    }
     store.finish([&](const Path& output, bool may_replace) {
       store.journal().publish(output, ranks, may_replace);
     });

@@ -25,7 +25,9 @@ class Study {
  private:
   void choose_schedule();
   void arrange_islands();
+  void raise_limits();
   void refuse_changes();
+  void check_keep();
 
   Job& job_;
   std::optional<StudyOptions> stored_;

@@ -17,7 +17,7 @@ void read_choices(const VariableOptions& given, Variable& variable) {
   for (const auto& [key, set] : {std::pair("lower", given.lower.has_value()),
                                  {"upper", given.upper.has_value()},
                                  {"integer", given.integer},
-                                 {"log", given.log}}) {
+                                 {"log", given.log}, {"step", given.step.has_value()}}) {
     if (set) refuse("{}: {} cannot be combined with choices", given.where, key);
   }
   const std::vector<std::string>& texts = given.choices;
@@ -56,6 +56,7 @@ Variable read_variable(const VariableOptions& given) {
   variable.upper = given.upper.value_or(kNaN);
   variable.integer = given.integer;
   variable.log_scaled = given.log;
+  variable.step = given.step.value_or(0.0);
   variable.ordered = given.ordered;
   if (given.ordered && given.choices.empty()) refuse("{}: ordered needs choices", given.where);
   if (!given.choices.empty()) read_choices(given, variable);
@@ -184,8 +185,9 @@ void check_value(const Space& space, Index variable, double value, std::string_v
       : v.lower == v.upper
           ? fmt::format("{}", v.lower)
           : fmt::format("a {}number from {} to {}", v.integer ? "whole " : "", v.lower, v.upper);
-  refuse("{}: {} is {}; it must be {}", where, space.describe(variable),
-         given.empty() ? "missing" : given, allowed);
+  const std::string steps = v.step > 0.0 && v.lower < v.upper ? fmt::format(", in steps of {}", v.step) : "";
+  refuse("{}: {} is {}; it must be {}{}", where, space.describe(variable),
+         given.empty() ? "missing" : given, allowed, steps);
 }
 
 }  // namespace skerry

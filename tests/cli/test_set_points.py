@@ -47,7 +47,8 @@ def test_one_outlying_reading_draws_neither_the_answer_nor_the_promise(skerry, f
     fit(table.assign(y=sign * table.y))
     run, = skerry.runs(f"{SEARCH} {flag}")
     assert bowl(*run["x"]) < 50.5
-    assert run["predicted"][0]["value"] == run["best"] == pytest.approx(sign * bowl(*run["x"]), abs=0.5)
+    assert run["predicted"][0]["value"] == run["best"]
+    assert run["best"] == pytest.approx(sign * bowl(*run["x"]), abs=0.5)
 
 
 def test_one_stray_row_supports_no_answer(skerry, fit):
@@ -83,7 +84,8 @@ def test_the_gain_is_over_rows_with_the_same_fixed_inputs(skerry, fit):
     assert 0 < run["gain"]["lower"] < run["gain"]["value"] < run["gain"]["upper"] < 1.5
     summary = skerry(f"run {SEARCH} --fix a=0.912345").stdout
     assert re.search(r"a = 0\.912345\n +b = 0\.\d{1,3}\npredicted +y = 68\.\d{1,2}, 90%", summary)
-    assert re.search(r"gain +[\d.]{1,4}, 90% interval [\d.]{1,4} to [\d.]{1,4}, over a typical", summary)
+    assert re.search(r"gain +[\d.]{1,4}, 90% interval [\d.]{1,4} to [\d.]{1,4}, over a typical",
+                     summary)
 
 
 def test_words_and_switches_are_searched_and_fixed_as_they_are_written(skerry, fit):
@@ -100,7 +102,8 @@ def test_words_and_switches_are_searched_and_fixed_as_they_are_written(skerry, f
     assert run["best"] == pytest.approx(53, abs=0.3)
     assert skerry.runs(f"{SEARCH} --free a,b")[0]["variables"]["coal"] == "hard"
     assert "one of" in skerry.refusal(f"run {SEARCH} --fix coal=peat")
-    (skerry.folder / "s.toml").write_text('variable = [{name = "coal", choices = ["hard", "brown"]}]')
+    (skerry.folder / "s.toml").write_text(
+        'variable = [{name = "coal", choices = ["hard", "brown"]}]')
     run, = skerry.runs(f"s.toml {SEARCH} --output s.h5")
     assert run["variables"]["coal"] == "hard" and run["best"] == pytest.approx(51, abs=0.3)
     assert skerry.runs(f"s.toml {SEARCH} --output s.h5 --resume") == [run]

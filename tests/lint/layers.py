@@ -8,7 +8,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 LAYERS = ["core", "numerics", "data", "models", "problems", "algorithms", "islands", "mpi",
           "store", "runtime", "config", "study", "fit", "api", "cli"]
 HOMES = {"mpi.h": "mpi", "boost/mpi": "mpi", "hdf5": "store", "toml++": "config",
-         "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data"}
+         "CLI/": "cli", "nlohmann/": "cli", "csv.h": "data", "muParser": "problems"}
 
 
 def breaks_the_rules(layer, header):

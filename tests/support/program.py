@@ -114,7 +114,8 @@ def send_signal(pid, number):
 @functools.cache
 def algorithms():
     listing = subprocess.run([PROGRAM, "list", "--json"], capture_output=True, check=True)
-    return [entry["name"] for entry in json.loads(listing.stdout)["algorithms"]]
+    return [entry["name"] for entry in json.loads(listing.stdout)["algorithms"]
+            if not entry["design"]]
 
 
 def wait_until(condition, seconds=60):

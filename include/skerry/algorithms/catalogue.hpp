@@ -20,9 +20,12 @@ struct Method {
   Index islands = 1;                     // its own count
   std::string migration = "ring";        // unless the user gives one
   std::optional<Index> population = {};  // in place of its algorithms' own default
+  bool is_design = false;
 };
 
+// The searches; and the designs of experiments, whose points no answer changes.
 const std::vector<Method>& methods();
+const std::vector<Method>& designs();
 
 std::vector<std::string> method_names();
 

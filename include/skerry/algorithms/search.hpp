@@ -55,8 +55,9 @@ struct Search {
   }
 
   // Scores the first `count` members. When the budget runs out the rest fail, and the step should
-  // simply finish as it would after any failure.
+  // simply finish as it would after any failure. Members that break a rule are moved first.
   void evaluate(Population& members, Index count) const {
+    if (evaluator.problem().rules) evaluator.repair(members.x, count);
     evaluator.evaluate(members.x.first(count), members.f);
   }
   void evaluate(Population& members) const { evaluate(members, members.size()); }

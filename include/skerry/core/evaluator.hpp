@@ -22,7 +22,7 @@ void append_thinned(std::vector<Improvement>& history, Improvement improvement);
 Score score_outputs(const Problem& problem, const double* outputs);
 
 // An island's only way to the objective. It owns the budget, the best point, the history, integers,
-// constraints, the sense and failures, so that no algorithm repeats them.
+// rules, constraints, the sense and failures, so that no algorithm repeats them.
 class Evaluator {
  public:
   Evaluator(const Problem& problem, Executor& executor, std::uint64_t stream, Index budget);
@@ -33,6 +33,13 @@ class Evaluator {
 
   // Counts an evaluation that was made before, with these outputs, as a batch of one.
   Score replay(ConstRow x, std::span<const double> outputs);
+
+  // Takes note of an evaluation from before the run, as a batch of one that is not counted.
+  Score take_known(ConstRow x, std::span<const double> outputs);
+
+  // Moves the first `count` points to where they keep the problem's rules. `evaluate` does that to a
+  // copy in any case, but a search does better if it knows.
+  void repair(Points& x, Index count) const;
 
   // The constraint values of point i of the latest batch, valid unless it failed: inequalities as
   // given, then equalities with their sign.
@@ -56,6 +63,7 @@ class Evaluator {
   Score best_score() const { return best_score_; }
   ConstRow best_point() const { return *best_point_; }
   const std::vector<double>& best_constraints() const { return best_constraints_; }
+  const std::vector<double>& best_responses() const { return best_responses_; }
 
   // The improvements since the caller last emptied this.
   std::vector<Improvement>& improvements() { return improvements_; }
@@ -63,6 +71,8 @@ class Evaluator {
   void fields(Archive& archive);
 
  private:
+  void evaluate_allowed(const PointsView& x, std::span<Score> f);
+  void note_best(ConstRow x, Score f, Index slot);
   PointsView decode(const PointsView& x);
   template <class ScoreOf>
   void record(const PointsView& x, std::span<Score> f, Index count, ScoreOf score_of);
@@ -82,8 +92,10 @@ class Evaluator {
   Score best_score_;
   Point best_point_;
   std::vector<double> best_constraints_;
+  std::vector<double> best_responses_;
   std::vector<Improvement> improvements_;
 
+  Points repaired_;
   Points decoded_;
   std::vector<double> outputs_;
   std::vector<Index> numbers_;

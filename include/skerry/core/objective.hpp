@@ -18,11 +18,14 @@ struct Outcome {
   std::int32_t attempts = 1;
   std::int32_t exit_code = 0;  // 128 + the signal, if one ended the program
   double seconds = 0.0;
-  std::string message;  // why it failed, with the end of its standard error
+  std::string message;  // why it failed, with the end of what it printed
+  std::vector<std::string> lines;  // that a command's responses came from; they are not stored
 
   std::string cause() const {
     return message.empty() ? "the objective gave a value that is not finite" : message;
   }
+  // Failures have one cause if they have the same key.
+  std::string cause_key() const;
   void fields(Archive& archive);
 };
 
@@ -30,7 +33,7 @@ struct Outcome {
 struct Batch {
   PointsView points;
   double* outputs;              // `width` for each point, the objective first; NaN fails the point
-  Index width = 1;              // 1 + the number of constraints
+  Index width = 1;              // as Problem::width
   const Index* numbers;         // each point's place among its island's evaluations, from 0
   std::uint64_t stream = 0;     // names the seed and island; with a number, it keys simulated noise
   Outcome* outcomes = nullptr;  // one for each point, if the caller wants them

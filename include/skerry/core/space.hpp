@@ -21,6 +21,7 @@ struct Variable {
   // Names for the choices, where they are words; the choices are then 0, 1, 2, ...
   std::vector<std::string> labels;
   bool ordered = false;  // whether neighbouring words are alike, as numbers are
+  double step = 0.0;     // if not 0, it takes only lower, lower + step, and so on
 };
 
 // The user's variables, and the plain continuous box through which algorithms search them.
@@ -49,6 +50,13 @@ class Space {
   void encode(ConstRow point, Row searched) const;
   bool allows(Index variable, double value) const;
 
+  // One variable's place in the box, or -1 if it is fixed; and where an allowed value lies there.
+  Index coordinate_of(Index variable) const;
+  double encoded(Index variable, double value) const;
+  // The allowed value nearest to any value; and the next above (1) or below (-1) a discrete one.
+  double nearest(Index variable, double value) const;
+  double neighbour(Index variable, double value, int direction) const;
+
   // How many values a coordinate of the box can take; infinite if it is continuous.
   double levels(Index coordinate) const;
   // For one that is not continuous: the number, from 0, of the value at x, and where a value lies.
@@ -59,11 +67,15 @@ class Space {
 
  private:
   void check(Index variable);
+  void check_step(Index variable);
+  double stepped(Index variable, double steps) const;
+  double decoded(Index variable, double x) const;
 
   std::vector<Variable> variables_;
   std::vector<Index> free_;     // the variable behind each coordinate of the box
   std::vector<Index> sources_;  // the coordinate behind each variable
-  std::vector<Index> coded_;    // the coordinates that are logarithms or number choices
+  std::vector<Index> coded_;    // the coordinates that are logarithms, steps or number choices
+  std::vector<double> tens_;    // by variable: the power of ten that makes its steps whole, or 0
   Points limits_;  // rows of every variable's lower bound, upper bound, and 1 if it is an integer
   Box box_;
   bool plain_ = true;

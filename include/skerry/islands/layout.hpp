@@ -35,6 +35,7 @@ struct Recipe {
   std::optional<Migration> migration;
   std::optional<Index> interval;
   Index migrants = 1;
+  std::string label = {};  // follows its name, to tell it from the same algorithms with other settings
 
   // From "etlbo" or "de+cmaes".
   static Recipe of(std::string_view algorithms, const std::vector<Assignment>& assignments = {},
@@ -48,6 +49,7 @@ struct Recipe {
   Index own_islands() const;
   // Whether it is a single algorithm, and that an AskAndTell.
   bool asks_and_tells() const;
+  bool is_design() const { return parts.size() == 1 && parts[0].method.is_design; }
 };
 
 // An algorithm with its parameters set, and its population.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "skerry/core/types.hpp"
+#include "skerry/core/response.hpp"
 
 namespace skerry {
 
@@ -44,6 +46,7 @@ struct VariableRow {
   double lower;
   double upper;
   bool log;
+  double step = 0.0;
 
   bool operator==(const VariableRow&) const = default;
   void fields(Archive& archive);
@@ -53,6 +56,12 @@ struct ChoiceRow {
   Index variable;
   double value;      // as a point holds it
   std::string word;  // empty if the choices are numbers
+
+  void fields(Archive& archive);
+};
+
+struct ResponseRow : Response {
+  double value = kNaN;  // at the best point
 
   void fields(Archive& archive);
 };
@@ -89,6 +98,7 @@ struct RunRecord {
   double standard_error = kNaN;  // if `best` is the mean of several evaluations of a noisy problem
   std::vector<double> x;         // empty if every evaluation failed
   std::vector<double> constraints;
+  std::vector<ResponseRow> responses;
   Index evaluations = 0;
   Index failed = 0;
   Index generations = 0;
@@ -110,6 +120,13 @@ struct RunRecord {
   double error() const;
 
   void set_variables(const Space& space);
+  std::string variable_name(Index variable) const;
+  // The word that a value stands for, if the variable's choices are words.
+  std::optional<std::string> word_for(Index variable, double value) const;
+
+  // The best point's objective, constraints and responses, as one row.
+  std::vector<double> outputs() const;
+  void set_responses(std::span<const double> values);
 
   void fields(Archive& archive);
 };

@@ -6,6 +6,7 @@
 #include "algorithms/auto/window.hpp"
 #include "algorithms/model/model_search.hpp"
 #include "algorithms/parts/cma.hpp"
+#include "core/rules.hpp"
 #include "skerry/algorithms/ask_and_tell.hpp"
 
 namespace skerry {
@@ -196,7 +197,7 @@ class Auto final : public AskAndTell {
       if (past.number >= evaluator.evaluations()) break;
       problem_->space.encode(*Point(past.x), *x);
       record(-1, *x, score_outputs(*problem_, past.outputs.data()),
-             std::span(past.outputs).subspan(1));
+             std::span(past.outputs).subspan(1, problem_->constraints()));
     }
     if (history_.size() == 0 && !evaluator.best_score().failed()) {
       record(-1, evaluator.best_point(), evaluator.best_score(), evaluator.best_constraints());
@@ -259,6 +260,7 @@ class Auto final : public AskAndTell {
       batch.resize(i + 1);
       const Row x = batch.x[i];
       search.box.sample(search.random, x);
+      if (problem_->rules) problem_->rules->spread(x);
       if (arrangement_.avoids_repeats == 0) continue;
       if (handed_out_ >= width_ && !incumbent_.score.failed()) x.copy(*incumbent_.x);
       if (!history_.move_to_untried(search.box, search.random, x)) return batch.resize(i);

@@ -78,6 +78,7 @@ void Portfolio::fill(const Request& request) {
   if (!steady_state_) steady_state_.emplace(setup_.dimension(), setup_.width);
   steady_state_->propose(request.search, incumbent_, batch.x[0]);
   if (history_ == nullptr) return;
+  history_->keep_rules(batch.x[0]);
   if (history_->tried(batch.x[0])) return batch.resize(0);
   history_->add_pending(request.first_id, batch.x[0]);
 }
@@ -135,6 +136,7 @@ void Portfolio::hand_out_untried(const Request& request, Arm& arm) {
     const Index slot = batch.size();
     const Index trial = arm.handed_out();
     arm.hand_out(1, batch);
+    history_->keep_rules(batch.x[slot]);
     const auto evaluation = history_->find(batch.x[slot]);
     const auto twin = history_->find_pending(batch.x[slot]);
     if (!evaluation) slices_.push_back({&arm, twin.value_or(request.first_id + slot), trial, 1, 1});

@@ -36,9 +36,9 @@ BatchPlanner::BatchPlanner(const Tuning& tuning, const Search& search,
       history_(history),
       model_(model),
       region_(region),
-      ordered_(model, search.box, region.centre,
+      ordered_(model, search.box, history.rules(), region.centre,
                features_to_vary(model.feature_space(), space_, true)),
-      continuous_(model, search.box, region.centre,
+      continuous_(model, search.box, history.rules(), region.centre,
                   features_to_vary(model.feature_space(), space_, false)),
       relaxed_(region.centre.coordinates()),
       chosen_(search.dimension(), 0) {
@@ -191,6 +191,7 @@ double BatchPlanner::distance(ConstRow a, ConstRow b) const {
 }
 
 void BatchPlanner::keep_if_new(Row x, Points& kept) {
+  history_.keep_rules(x);
   if (!history_.tried(x) && seen_.insert(history_.key(x)).second) kept.push_back(x.coordinates());
 }
 

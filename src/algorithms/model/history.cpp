@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/rules.hpp"
 #include "skerry/core/archive.hpp"
 
 namespace skerry {
@@ -12,6 +13,7 @@ namespace {
 constexpr Index kMostNumbers = 1 << 23;
 constexpr Index kNumbersOfBookkeeping = 8;
 constexpr Index kRandomTries = 40;
+constexpr double kMostCheckedAgainstRules = 1e6;
 
 std::optional<Index> look_up(const std::unordered_map<std::uint64_t, Index>& table,
                              std::uint64_t key) {
@@ -23,6 +25,7 @@ std::optional<Index> look_up(const std::unordered_map<std::uint64_t, Index>& tab
 
 EvaluationHistory::EvaluationHistory(const Problem& problem)
     : space_(&problem.space),
+      rules_(problem.rules.get()),
       constraint_count_(problem.constraints()),
       possible_(1.0),
       points_(problem.space.box().dimension(), 0) {
@@ -30,6 +33,27 @@ EvaluationHistory::EvaluationHistory(const Problem& problem)
     discrete_.push_back(space_->levels(k) < kInfinity);
     possible_ *= space_->levels(k);
   }
+  if (rules_ != nullptr && possible_ > kMostCheckedAgainstRules) possible_ = kInfinity;
+  allowed_ = possible_;
+  if (rules_ == nullptr || possible_ == kInfinity) return;
+  Point x(space_->box().dimension());
+  for (Index number = 0; static_cast<double>(number) < possible_; ++number) {
+    allowed_ -= write_allowed(number, *x) ? 0.0 : 1.0;
+  }
+}
+
+void EvaluationHistory::keep_rules(Row x) const {
+  if (rules_ != nullptr) rules_->repair(x);
+}
+
+// Writes a finite space's point of this number, and returns whether it keeps the rules.
+bool EvaluationHistory::write_allowed(Index number, Row x) const {
+  for (Index k = 0; k < x.dimension(); ++k) {
+    const auto levels = static_cast<Index>(space_->levels(k));
+    x(k) = space_->position_of(k, static_cast<double>(number % levels));
+    number /= levels;
+  }
+  return rules_ == nullptr || rules_->hold_at(x);
 }
 
 void EvaluationHistory::snap(Row x) const {
@@ -80,9 +104,11 @@ std::optional<Index> EvaluationHistory::find_pending(ConstRow x) const {
 
 // It redraws one coordinate after another, so the first tries are near x and the last are not.
 bool EvaluationHistory::move_to_untried(const Box& box, Random& random, Row x) {
+  keep_rules(x);
   for (Index attempt = 0; attempt < kRandomTries && tried(x); ++attempt) {
     const Index k = random.below(x.dimension());
     x(k) = std::min(box.lower()(k) + random.uniform() * box.width()(k), box.upper()(k));
+    keep_rules(x);
   }
   // A continuous box that is too narrow to have another point gets this one again.
   return !tried(x) || possible_ > 0x1p52 || next_in_order(x);
@@ -90,13 +116,9 @@ bool EvaluationHistory::move_to_untried(const Box& box, Random& random, Row x) {
 
 bool EvaluationHistory::next_in_order(Row x) {
   for (Index number = enumerated_; static_cast<double>(number) < possible_; ++number) {
-    for (Index k = 0, rest = number; k < x.dimension(); ++k) {
-      const auto levels = static_cast<Index>(space_->levels(k));
-      x(k) = space_->position_of(k, static_cast<double>(rest % levels));
-      rest /= levels;
-    }
-    if (!tried(x)) return true;
-    if (number == enumerated_ && find(x)) ++enumerated_;
+    const bool allowed = write_allowed(number, x);
+    if (allowed && !tried(x)) return true;
+    if (number == enumerated_ && (!allowed || find(x))) ++enumerated_;
   }
   return false;
 }

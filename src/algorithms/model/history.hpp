@@ -33,9 +33,13 @@ class EvaluationHistory {
   std::optional<Index> find_pending(ConstRow x) const;
   bool tried(ConstRow x) const { return find(x) || find_pending(x); }
   // Whether the space is finite, and every point of it is evaluated.
-  bool complete() const { return static_cast<double>(evaluated_.size()) >= possible_; }
+  bool complete() const { return static_cast<double>(evaluated_.size()) >= allowed_; }
   // Replaces x by an untried point, a near one if it can. False if there is none.
   bool move_to_untried(const Box& box, Random& random, Row x);
+
+  // The problem's, or null. A proposal must keep them before it is looked up.
+  const Rules* rules() const { return rules_; }
+  void keep_rules(Row x) const;
 
   // Moves each discrete coordinate to the middle of its cell.
   void snap(Row x) const;
@@ -50,11 +54,14 @@ class EvaluationHistory {
 
  private:
   bool next_in_order(Row x);
+  bool write_allowed(Index number, Row x) const;
 
   const Space* space_ = nullptr;
+  const Rules* rules_ = nullptr;
   Index constraint_count_ = 0;
   std::vector<bool> discrete_;
   double possible_ = kInfinity;  // distinct points
+  double allowed_ = kInfinity;   // of those, the ones that keep the rules
 
   Population points_;
   std::vector<double> constraints_;

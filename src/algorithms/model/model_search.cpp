@@ -154,6 +154,7 @@ void ModelSearch::open(const Search& search, Index count) {
   const Row x = *point;
   for (Index i = 0; i < count; ++i) {
     box.sample(search.random, x);
+    if (problem_.rules) problem_.rules->spread(x);
     for (Index k = 0; k < x.dimension() && run_.opening_spread > 0.0; ++k) {
       const double centre = history_.point(best_)(k);
       if (problem_.space.unordered(k)) {
@@ -163,6 +164,7 @@ void ModelSearch::open(const Search& search, Index count) {
       const double step = run_.opening_spread * box.width()(k) * search.random.normal();
       x(k) = std::clamp(centre + step, box.lower()(k), box.upper()(k));
     }
+    history_.keep_rules(x);
     if (seen.insert(history_.key(x)).second) queue_.push_back(x.coordinates());
   }
 }

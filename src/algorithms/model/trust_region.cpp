@@ -10,12 +10,13 @@ namespace {
 
 constexpr double kBall = 0.5;  // the radius, in the subproblem's coordinates
 constexpr double kShortestStep = 1e-7;
+constexpr double kSlack = 1e-6;  // leaves room between an equality's two faces; a repair follows
 constexpr Index kMostBacktracks = 8;
 
 }  // namespace
 
-// In coordinates v whose ball is the trust region. The faces of the box are linear constraints
-// there: clipping would throw a point far off in a stretched frame.
+// In coordinates v whose ball is the trust region. The faces of the box and the rules are linear
+// constraints there: clipping would throw a point far off in a stretched frame.
 class TrustRegion::Subproblem {
  public:
   Subproblem(const TrustRegion& region, ConstRow start, double radius,
@@ -38,9 +39,10 @@ class TrustRegion::Subproblem {
       for (const double sign : {1.0, -1.0}) {
         const double bound = sign > 0.0 ? box.upper()(k) : box.lower()(k);
         const double room = sign * (bound - start(k)) * box.inverse_width()(k);
-        if (room < kBall * reach) faces_.push_back({i, sign / reach, room / reach});
+        if (room < kBall * reach) add_face(steps_[i], sign / reach, room / reach);
       }
     }
+    if (region.rules_ != nullptr) add_rules(start);
   }
 
   void solve(Row x) {
@@ -65,10 +67,27 @@ class TrustRegion::Subproblem {
   enum class Goal { kViolation, kValue };
 
   struct Face {
-    Index feature;
-    double factor;
+    Point normal;
     double room;
   };
+
+  void add_face(ConstRow direction, double factor, double room) {
+    scale(*faces_.emplace_back(Face{Point(direction.coordinates()), room}).normal, factor);
+  }
+
+  void add_rules(ConstRow start) {
+    const Row direction = rows_[1];
+    for (const auto& [normal, room] : region_.rules_->tangents_at(start)) {
+      set_zero(direction);
+      for (Index i = 0; i < n_; ++i) {
+        const Index k = region_.model_.feature_space().coordinate_of(region_.features_[i]);
+        add_multiple(direction, (*normal)(k)*region_.box_.width()(k), steps_[i]);
+      }
+      const double reach = std::sqrt(dot(direction, direction));
+      if (reach > 0.0 && room < kBall * reach)
+        add_face(direction, 1.0 / reach, room / reach + kSlack);
+    }
+  }
 
   double predict(const Surrogate& model, Row slope) {
     const double mean = model.mean_at(offsets_, by_feature_);
@@ -90,7 +109,7 @@ class TrustRegion::Subproblem {
     at.slopes[1].copy(v);
     Index row = 2;
     for (const Face& face : faces_) {
-      at.slopes[row].assign([&](Index j) { return face.factor * steps_[face.feature][j]; });
+      at.slopes[row].copy(*face.normal);
       at.outputs[row] = dot(at.slopes[row], v) - face.room;
       ++row;
     }
@@ -161,9 +180,9 @@ class TrustRegion::Subproblem {
   Points rows_;
 };
 
-TrustRegion::TrustRegion(const LocalModel& model, const Box& box, ConstRow centre,
-                         std::vector<Index> features)
-    : model_(model), box_(box), centre_(centre), features_(std::move(features)) {
+TrustRegion::TrustRegion(const LocalModel& model, const Box& box, const Rules* rules,
+                         ConstRow centre, std::vector<Index> features)
+    : model_(model), box_(box), rules_(rules), centre_(centre), features_(std::move(features)) {
   if (std::ssize(features_) == model.feature_space().size()) {
     steps_ = model.frame().inverse();
   } else if (!empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "algorithms/model/local_model.hpp"
+#include "core/rules.hpp"
 
 namespace skerry {
 
@@ -9,7 +10,7 @@ namespace skerry {
 class TrustRegion {
  public:
   // `centre` is that of the model's features.
-  TrustRegion(const LocalModel& model, const Box& box, ConstRow centre,
+  TrustRegion(const LocalModel& model, const Box& box, const Rules* rules, ConstRow centre,
               std::vector<Index> features);
 
   bool empty() const { return features_.empty(); }
@@ -25,6 +26,7 @@ class TrustRegion {
 
   const LocalModel& model_;
   const Box& box_;
+  const Rules* rules_;  // may be null
   ConstRow centre_;
   std::vector<Index> features_;
   Matrix

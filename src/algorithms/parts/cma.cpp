@@ -155,6 +155,7 @@ void Cma::ask(const Search& search) {
   guest_sampled_ = std::exchange(guest_waiting_, false);
   if (guest_sampled_) place_injected();
   place_in_box(search.box);
+  search.evaluator.repair(trials_.x, size());
 }
 
 void Cma::place_injected() {
@@ -187,7 +188,7 @@ void Cma::place_in_box(const Box& box) {
 
 void Cma::tell(const Search& search) {
   ++t_;
-  rank_samples();
+  rank_samples(search);
   if (trials_.f[order_[0]].failed()) return;  // nothing to choose by
   update_covariance(update_paths());
   update_sigma();
@@ -202,7 +203,7 @@ bool Cma::outclassed_by(Score rival) const {
          scale_.gain(best_, rival) > kSpreadsPerDimension * static_cast<double>(n) * spread_;
 }
 
-void Cma::rank_samples() {
+void Cma::rank_samples(const Search& search) {
   const Scores& f = trials_.f;
   rank(f, order_);
   const Score best = f[order_[0]];
@@ -211,11 +212,13 @@ void Cma::rank_samples() {
   if (best_.failed()) scale_ = ScoreScale::of(f);
   best_ = std::min(best_, best);
   spread_ = std::max(kSpreadMemory * spread_, scale_.gain(median, best));
-  if (any_outside_ && !f[order_[0]].failed()) penalise_excess();
+  const bool ruled = search.evaluator.problem().rules != nullptr;
+  if ((any_outside_ || ruled) && !f[order_[0]].failed()) penalise_excess(search.box, ruled);
 }
 
-// Samples beyond the bend pay for the distance, in units of the generation's spread of scores.
-void Cma::penalise_excess() {
+// Samples beyond the bend, or that a rule moved, pay for the distance, in units of the generation's
+// spread of scores.
+void Cma::penalise_excess(const Box& box, bool ruled) {
   const Scores& f = trials_.f;
   const std::span number = std::span(v_).first(size());
   to_numbers(f, number);
@@ -234,6 +237,10 @@ void Cma::penalise_excess() {
     for (Index j = 0; j < precision.packs(); ++j) {
       const Pack x = xsimd::fma(Pack(sigma_), y_[i][j], (*m_)[j]);
       excess += (x - clip(x)) * (x - clip(x)) * precision[j];
+      if (!ruled) continue;
+      const Pack moved =
+          (trials_.x[i][j] - box.lower()[j]) * box.inverse_width()[j] - bend(clip(x));
+      excess += moved * moved * precision[j];
     }
     const double penalty = 2.0 * spread * sum_lanes(excess) / static_cast<double>(n);
     penalised_[i] = f[i].failed() ? f[i] : Score{0.0, number[i] + penalty};

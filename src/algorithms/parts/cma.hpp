@@ -65,8 +65,8 @@ class Cma final : public Searcher {
   void set_rates();
   void place_injected();
   void place_in_box(const Box& box);
-  void rank_samples();
-  void penalise_excess();
+  void rank_samples(const Search& search);
+  void penalise_excess(const Box& box, bool ruled);
   bool update_paths();
   void update_covariance(bool steady);
   void update_sigma();

@@ -97,7 +97,9 @@ bool Child::pump(double seconds) {
   const timespec wait{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
   if (ppoll(streams.data(), streams.size(), &wait, nullptr) <= 0) return false;
   if (streams[0].revents != 0) write_input();
+  const std::size_t before = output_text_.size();
   if (streams[1].revents != 0) read_some(output_, output_text_);
+  if (on_output) on_output(std::string_view(output_text_).substr(before));
   if (streams[2].revents != 0) read_some(errors_, errors_text_);
   keep_end(errors_text_, kKeptErrors);
   return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "problems/outside/process_guard.hpp"
@@ -37,6 +38,9 @@ class Child {
   // What has arrived; the caller takes from these as it likes. Only the end of errors is kept.
   std::string& output() { return output_text_; }
   std::string& errors() { return errors_text_; }
+
+  // Sees all of the output, as it comes.
+  std::function<void(std::string_view)> on_output;
 
   bool exited() const;
   // Pumps until the child exits, keeping the last `kept` bytes of output. False at the deadline.

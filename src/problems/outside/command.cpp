@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -7,8 +6,10 @@
 #include "core/text.hpp"
 #include "problems/outside/command_line.hpp"
 #include "problems/outside/input_template.hpp"
+#include "problems/outside/kept_folders.hpp"
 #include "problems/outside/lines.hpp"
 #include "problems/outside/program.hpp"
+#include "problems/outside/response_reader.hpp"
 #include "skerry/core/errors.hpp"
 
 namespace skerry {
@@ -43,49 +44,60 @@ std::string advise_on_paths(const Outcome& failure, const fs::path& folder) {
 
 class Command final : public Program {
  public:
-  Command(Launch launch, std::vector<InputFile> files, ProgramLimits limits, fs::path keep,
-          std::shared_ptr<std::atomic<Index>> folders)
-      : Program(limits, ProcessGuard::Scratch::kFolder),
+  Command(Launch launch, std::vector<InputFile> files, const ProgramOptions& options, Keeping keep)
+      : Program(options, ProcessGuard::Scratch::kFolder),
         launch_(std::move(launch)),
         files_(std::move(files)),
         keep_(std::move(keep)),
-        folders_(std::move(folders)) {}
+        kept_(keep_.folder) {}
 
   void evaluate(const Batch& batch) override {
     for (Index i = 0; i < batch.size(); ++i) evaluate_alone(batch, i);
   }
 
  private:
-  Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
-    const fs::path folder =
-        (keep_.empty() ? guard_.scratch() : keep_) / std::to_string(++*folders_);
-    // Renaming a folder that was left empty costs a fraction of removing it and making another.
-    if (std::exchange(left_empty_, false)) {
-      fs::rename(launch_.folder, folder);
-    } else {
-      if (!keep_.empty()) fs::create_directories(keep_);
-      fs::create_directory(folder);
-    }
-    launch_.folder = folder;
-    for (const InputFile& file : files_) write(file, point);
+  Outcome attempt(const Batch& one) override {
+    const std::span point = one.points[0].coordinates();
+    const std::span outputs = outputs_of(one, 0);
+    const bool keeps_all = !keep_.folder.empty() && !keep_.score;
+    enter(keeps_all ? fs::path(keep_.folder) / std::to_string(one.numbers[0])
+                    : guard_.scratch() / std::to_string(++folders_));
+    const fs::path& folder = launch_.folder;
+    for (const InputFile& file : files_) write(file.name, file.contents.fill(point));
     Outcome outcome = run(point, outputs);
-    if (outcome.status == Outcome::Status::kFailed) {
-      outcome.message += advise_on_paths(outcome, folder);
+    const bool worked = outcome.status == Outcome::Status::kOk;
+    if (outcome.status == Outcome::Status::kFailed) outcome.message += advise_on_paths(outcome, folder);
+
+    const Score score = keep_.score && worked ? keep_.score(outputs) : Score{};
+    if (keeps_all || (keep_.score && kept_.wants(score, outcome))) {
+      if (!printed_.empty()) write("skerry-output.txt", printed_);
+      if (!worked) write("skerry-failure.txt", outcome.message + '\n');
+      if (keeps_all) return outcome;
+      kept_.take(folder, point, score, outcome);
     }
-    if (!keep_.empty()) return outcome;
     std::error_code ignored;  // what cannot be removed now goes with the whole scratch folder
-    left_empty_ = outcome.status == Outcome::Status::kOk && fs::is_empty(folder, ignored);
+    left_empty_ = worked && fs::is_empty(folder, ignored);
     if (!left_empty_) fs::remove_all(folder, ignored);
     return outcome;
   }
 
-  void write(const InputFile& file, std::span<const double> point) const {
-    const fs::path path = launch_.folder / file.name;
-    if (file.name.has_parent_path()) fs::create_directories(path.parent_path());
+  // Renaming a folder that was left empty costs a fraction of removing it and making another.
+  void enter(const fs::path& folder) {
+    if (std::exchange(left_empty_, false)) {
+      fs::rename(launch_.folder, folder);
+    } else if (!fs::create_directories(folder)) {
+      fs::remove_all(folder);  // of an earlier attempt at this point
+      fs::create_directory(folder);
+    }
+    launch_.folder = folder;
+  }
+
+  void write(const fs::path& name, const std::string& text) const {
+    const fs::path path = launch_.folder / name;
+    if (name.has_parent_path()) fs::create_directories(path.parent_path());
     // "e" keeps the file from a child that another thread starts meanwhile.
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "we"),
                                                                  std::fclose);
-    const std::string text = file.contents.fill(point);
     if (!stream || std::fwrite(text.data(), 1, text.size(), stream.get()) != text.size() ||
         std::fflush(stream.get()) != 0) {
       fail("cannot write {}: {}", path.string(), std::strerror(errno));
@@ -96,24 +108,37 @@ class Command final : public Program {
     std::string line;
     append_point(line, point);
     Child child(guard_, launch_, open_pipe());
+    ResponseReader responses(options().responses);
+    child.on_output = [&responses](std::string_view piece) { responses.take_output(piece); };
     child.send(line);
     child.end_input();
     const std::size_t kept = longest_line(outputs.size());
-    const bool in_time = child.await_exit(now() + limits().timeout, kept);
+    const bool in_time = child.await_exit(now() + options().timeout, kept);
     const Ending ending = child.finish(kept);
 
-    if (!in_time) return timed_out(child.errors(), ending.code);
-    if (ending.code != 0) return outcome_of(ending.describe(), child.errors(), ending.code);
-    const std::string_view last = last_line(child.output());
-    return outcome_of(answer_.read(last) ? answer_.deliver(outputs) : explain_text(last),
-                      child.errors());
+    printed_ = std::move(child.output());
+    if (!in_time) return timed_out(child.errors(), ending.code, printed_);
+    if (ending.code != 0) return outcome_of(ending.describe(), child.errors(), ending.code, printed_);
+
+    const std::string_view last = last_line(printed_);
+    std::vector<std::string> lines;
+    const bool named = !options().responses.empty();
+    const std::string fault = named                ? responses.read(launch_.folder, last, outputs, lines)
+                              : answer_.read(last) ? answer_.deliver(outputs)
+                                                   : explain_text(last);
+    const bool only_answer = !named && trim(printed_) == last;
+    Outcome outcome = outcome_of(fault, child.errors(), 0, only_answer ? std::string_view() : printed_);
+    outcome.lines = std::move(lines);
+    return outcome;
   }
 
   Launch launch_;
   std::vector<InputFile> files_;
-  fs::path keep_;
+  Keeping keep_;
+  KeptFolders kept_;
   Answer answer_;
-  std::shared_ptr<std::atomic<Index>> folders_;  // counted over all threads, which share keep_
+  std::string printed_;  // the end of the latest standard output
+  Index folders_ = 0;
   bool left_empty_ = false;
 };
 
@@ -133,11 +158,8 @@ InputFile load(const TemplateFile& file, const Space& space) {
 }  // namespace
 
 Opener command_opener(const std::string& command, const Space& space,
-                      const std::vector<TemplateFile>& templates, ProgramLimits limits,
-                      const std::string& keep) {
-  if (present(keep) && !(fs::is_directory(keep) && fs::is_empty(keep))) {
-    refuse("{} exists already; {} needs a new or empty folder", keep, option_name("keep"));
-  }
+                      const std::vector<TemplateFile>& templates, const ProgramOptions& options,
+                      const Keeping& keep) {
   std::vector<InputFile> files;
   std::vector<std::string> names;
   names.reserve(templates.size());
@@ -147,8 +169,7 @@ Opener command_opener(const std::string& command, const Space& space,
   Launch launch = prepare_launch(split_words(command));
   make_paths_absolute(launch.words, names);
   ScratchFolder::remove_abandoned();
-  const auto folders = std::make_shared<std::atomic<Index>>(0);
-  return [=] { return std::make_unique<Command>(launch, files, limits, keep, folders); };
+  return [=] { return std::make_unique<Command>(launch, files, options, keep); };
 }
 
 }  // namespace skerry

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/responses.hpp"
 #include "core/text.hpp"
 #include "skerry/core/errors.hpp"
 
@@ -41,18 +42,23 @@ void append_point(std::string& text, std::span<const double> point) {
   text.back() = '\n';
 }
 
+std::optional<double> parse_printed(std::string_view word) {
+  const auto number = parse_number(word);
+  return number ? number : parse_fortran(word);
+}
+
 bool Answer::read(std::string_view line) {
   numbers_.clear();
   reason_.clear();
   line = trim(line);
   while (!line.empty()) {
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-    auto number = parse_number(word);
-    if (!number) number = parse_fortran(word);
+    const auto number = parse_printed(word);
     if (!number) return false;
     numbers_.push_back(*number);
     line = trim(line.substr(word.size()));
-    if (std::isnan(numbers_[0])) {
+    // A response that is only logged may be nan without failing the point.
+    if (std::isnan(numbers_[0]) && (responses_.empty() || !parse_printed(line.substr(0, line.find_first_of(" \t"))))) {
       reason_ = line;
       break;
     }
@@ -63,20 +69,30 @@ bool Answer::read(std::string_view line) {
 std::string Answer::deliver(std::span<double> outputs) const {
   if (numbers_.size() == outputs.size() && reason_.empty()) {
     std::ranges::copy(numbers_, outputs.begin());
-    return fault_in(outputs);
+    return fault_in(outputs, responses_);
   }
   std::ranges::fill(outputs, kNaN);
   if (std::isnan(numbers_[0])) {
-    return reason_.empty() ? fault_in(outputs)
+    return reason_.empty() ? fault_in(outputs, responses_)
                            : "answered nan: " + printable(reason_.substr(0, 2000));
   }
-  return fmt::format("answered {} number{}, but {} needed: {}; {} counts those after the first",
-                     numbers_.size(), numbers_.size() == 1 ? "" : "s",
-                     outputs.size() == 1 ? "1 is" : fmt::format("{} are", outputs.size()),
-                     describe_outputs(std::ssize(outputs)), option_name("constraints"));
+  std::vector<std::string> names;
+  for (const Response& response : responses_) names.push_back(response.name);
+  return fmt::format(
+      "answered {} number{}, but {} needed: {}", numbers_.size(), numbers_.size() == 1 ? "" : "s",
+      outputs.size() == 1 ? "1 is" : fmt::format("{} are", outputs.size()),
+      !names.empty() ? join(names, ", ")
+                     : fmt::format("{}; {} counts those after the first, or [[response]] tables name them all",
+                                   describe_outputs(std::ssize(outputs)), option_name("constraints")));
 }
 
-std::string fault_in(std::span<const double> outputs) {
+std::string fault_in(std::span<const double> outputs, std::span<const ResponseSource> responses) {
+  for (std::size_t r = 0; r < responses.size(); ++r) {
+    if (!spoils(responses[r], outputs[r])) continue;
+    return fmt::format("answered {} for {}", outputs[r], responses[r].name);
+  }
+  const auto is_nan = [](double output) { return std::isnan(output); };
+  if (!responses.empty()) return std::ranges::all_of(outputs, is_nan) ? "answered nan" : "";
   if (!std::isfinite(outputs[0])) return fmt::format("answered {} for the objective", outputs[0]);
   for (std::size_t c = 1; c < outputs.size(); ++c) {
     if (std::isnan(outputs[c])) return fmt::format("answered nan for constraint {}", c);

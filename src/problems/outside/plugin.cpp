@@ -48,8 +48,8 @@ Library load(const std::string& name) {
 
 class Plugin final : public Objective {
  public:
-  Plugin(Library library, std::string argument, Index dimension)
-      : library_(std::move(library)), argument_(std::move(argument)) {
+  Plugin(Library library, std::string argument, Index dimension, std::vector<ResponseSource> responses)
+      : library_(std::move(library)), argument_(std::move(argument)), responses_(std::move(responses)) {
     if (library_.open == nullptr) return;
     state_ = library_.open(argument_.c_str(), dimension);
     if (state_ == nullptr) {
@@ -84,6 +84,10 @@ class Plugin final : public Objective {
     if (code != 0 || std::isnan(oversized_[0])) return;
     const Index count =
         oversized_.rend() - std::find_if(oversized_.rbegin(), oversized_.rend(), written);
+    if (count != point.width && !responses_.empty()) {
+      refuse("the plugin {} writes {} outputs for a point, but there are {} responses", library_.name,
+             count, point.width);
+    }
     if (count != point.width) {
       refuse("the plugin {} writes {} for a point, but {} asks for {}", library_.name,
              describe_outputs(count), option_name("constraints"), describe_outputs(point.width));
@@ -115,12 +119,12 @@ class Plugin final : public Objective {
     return packed_.data();
   }
 
-  static void report(const Batch& batch, int code, double seconds) {
+  void report(const Batch& batch, int code, double seconds) const {
     for (Index i = 0; i < batch.size(); ++i) {
       const std::string fault =
           code != 0
               ? fmt::format("returned {}", code)
-              : fault_in({batch.outputs + i * batch.width, static_cast<std::size_t>(batch.width)});
+              : fault_in({batch.outputs + i * batch.width, static_cast<std::size_t>(batch.width)}, responses_);
       Outcome& outcome = batch.outcomes[i];
       outcome = {};
       outcome.seconds = seconds / static_cast<double>(batch.size());
@@ -133,6 +137,7 @@ class Plugin final : public Objective {
 
   Library library_;
   std::string argument_;  // the plugin may keep a pointer to it
+  std::vector<ResponseSource> responses_;
   void* state_ = nullptr;
   bool width_checked_ = false;
   std::vector<double> oversized_;
@@ -141,9 +146,9 @@ class Plugin final : public Objective {
 
 }  // namespace
 
-Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension) {
+Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension, const std::vector<ResponseSource>& responses) {
   return
-      [=, loaded = load(library)] { return std::make_unique<Plugin>(loaded, argument, dimension); };
+      [=, loaded = load(library)] { return std::make_unique<Plugin>(loaded, argument, dimension, responses); };
 }
 
 }  // namespace skerry

@@ -11,9 +11,9 @@ class Program : public Objective {
   void interrupt() override { guard_.close(); }
 
  protected:
-  Program(ProgramLimits limits, ProcessGuard::Scratch scratch) : guard_(scratch), limits_(limits) {}
+  Program(ProgramOptions options, ProcessGuard::Scratch scratch) : guard_(scratch), options_(std::move(options)) {}
 
-  virtual Outcome attempt(std::span<const double> point, std::span<double> outputs) = 0;
+  virtual Outcome attempt(const Batch& point) = 0;
 
   // Tries point i until it succeeds or its retries run out.
   void evaluate_alone(const Batch& batch, Index i);
@@ -21,8 +21,8 @@ class Program : public Objective {
   void conclude(const Batch& batch, Index i, Outcome outcome);
 
   // `fault` completes "the program ..."; empty for a success.
-  static Outcome outcome_of(const std::string& fault, std::string_view errors, int exit_code = 0);
-  Outcome timed_out(std::string_view errors, int exit_code) const;
+  static Outcome outcome_of(const std::string& fault, std::string_view errors, int exit_code = 0, std::string_view output = {});
+  Outcome timed_out(std::string_view errors, int exit_code, std::string_view output = {}) const;
 
   static std::span<double> outputs_of(const Batch& batch, Index i) {
     return {batch.outputs + i * batch.width, static_cast<std::size_t>(batch.width)};
@@ -30,14 +30,14 @@ class Program : public Objective {
   // Enough of a program's output to hold any answer of this many numbers.
   static std::size_t longest_line(std::size_t width) { return 65536 + 512 * width; }
 
-  const ProgramLimits& limits() const { return limits_; }
+  const ProgramOptions& options() const { return options_; }
 
   ProcessGuard guard_;
 
  private:
   Outcome timed_attempt(const Batch& batch, Index i);
 
-  ProgramLimits limits_;
+  ProgramOptions options_;
 };
 
 }  // namespace skerry::outside

@@ -29,7 +29,7 @@ std::string python_file(const std::string& function) {
   return function.ends_with(".py") ? function : function.substr(0, function.rfind(':'));
 }
 
-Opener python_opener(const std::string& function, const Space& space, ProgramLimits limits) {
+Opener python_opener(const std::string& function, const Space& space, const ProgramOptions& options) {
   const std::string file = python_file(function);
   const std::string name = file == function ? "objective" : function.substr(file.size() + 1);
   std::error_code ignored;
@@ -37,9 +37,11 @@ Opener python_opener(const std::string& function, const Space& space, ProgramLim
     refuse("no Python file \"{}\"; relative paths, in a study file too, start from {}", file,
            std::filesystem::current_path().string());
   }
-  std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name};
+  std::string responses;
+  for (const Response& response : options.responses) responses += '\t' + response.name;
+  std::vector<std::string> words{"python3", "-c", kPythonWorker, file, name, responses};
   describe_variables(space, words);
-  return launch_opener(prepare_launch(std::move(words)), Protocol::kPython, limits);
+  return launch_opener(prepare_launch(std::move(words)), Protocol::kPython, options);
 }
 
 }  // namespace skerry

@@ -1,6 +1,7 @@
 """The worker behind python:FILE.py. It is compiled into skerry as text and run by python3 -c.
 
-Arguments: the file, the function, then "name<TAB>int|float<TAB>word..." for each named variable.
+Arguments: the file, the function, the responses' names with a tab before each, and then
+"name<TAB>int|float<TAB>word..." for each named variable.
 It says "ready" once the file is loaded. A batch then comes as doubles (its size, the dimension and
 the points), and each point's answer leaves as a line, as any worker's does.
 """
@@ -79,8 +80,24 @@ def as_text(result: Any) -> str:
         return repr(float(result))
     if isinstance(result, (dict, set)):
         raise TypeError(f"the function returned a {type(result).__name__}; it must return a "
-                        "number, or a list of the objective and then the constraints")
+                        "number, or a list of the objective and then the constraints; a dict "
+                        "needs [[response]] tables")
     return " ".join(map(as_text, result))
+
+
+def in_order(call: Caller, responses: List[str]) -> Caller:
+    """Lets the function return its responses by name, with None for one that it lacks."""
+    def listed(x: Sequence[float]) -> Any:
+        result = call(x)
+        if not hasattr(result, "keys"):
+            return result
+        for name in responses:
+            if name not in result.keys():
+                raise LookupError(f"the function returned no {name}, "
+                                  f"only {', '.join(map(str, result.keys()))}")
+        return [float("nan") if result[name] is None else float(result[name]) for name in responses]
+
+    return listed if responses else call
 
 
 def explain(error: BaseException) -> str:
@@ -120,10 +137,10 @@ def main() -> int:
     points, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    file, name, *variables = sys.argv[1:]
+    file, name, responses, *variables = sys.argv[1:]
     sys.argv = [file]
     try:
-        call = caller(load(file, name), variables)
+        call = in_order(caller(load(file, name), variables), responses.split("\t")[1:])
     except Exception as error:
         print("\n" + explain(error), file=sys.stderr)
         return CANNOT_LOAD

@@ -16,8 +16,8 @@ constexpr int kCannotLoad = 78;
 
 class Worker final : public Program {
  public:
-  Worker(Launch launch, Protocol protocol, ProgramLimits limits)
-      : Program(limits, ProcessGuard::Scratch::kNone),
+  Worker(Launch launch, Protocol protocol, const ProgramOptions& options)
+      : Program(options, ProcessGuard::Scratch::kNone),
         launch_(std::move(launch)),
         protocol_(protocol) {}
   Worker(const Worker&) = delete;
@@ -56,9 +56,8 @@ class Worker final : public Program {
     return true;
   }
 
-  Outcome attempt(std::span<const double> point, std::span<double> outputs) override {
-    const Reply& reply =
-        exchange({point.data(), std::ssize(point), 1}, outputs.data(), std::ssize(outputs));
+  Outcome attempt(const Batch& point) override {
+    const Reply& reply = exchange(point.points, point.outputs, point.width);
     if (reply.answers == 1) return outcome_of(reply.faults[0], process_->errors());
     one_at_a_time_ = true;
     if (reply.end == Reply::End::kStuck) {
@@ -81,7 +80,7 @@ class Worker final : public Program {
 
   const Reply& exchange(PointsView points, double* outputs, Index width) {
     if (!process_ || process_->over()) {
-      process_.emplace(guard_, launch_, protocol_, limits().timeout, watchable_);
+      process_.emplace(guard_, launch_, protocol_, options(), watchable_);
       if (!holds_answers_) process_->await_start();
     }
     const double start = now();
@@ -122,13 +121,13 @@ class Worker final : public Program {
 
 }  // namespace
 
-Opener launch_opener(const Launch& launch, Protocol protocol, ProgramLimits limits) {
-  return [=] { return std::make_unique<Worker>(launch, protocol, limits); };
+Opener launch_opener(const Launch& launch, Protocol protocol, const ProgramOptions& options) {
+  return [=] { return std::make_unique<Worker>(launch, protocol, options); };
 }
 
 }  // namespace skerry::outside
 
-skerry::Opener skerry::worker_opener(const std::string& command, ProgramLimits limits) {
+skerry::Opener skerry::worker_opener(const std::string& command, const ProgramOptions& options) {
   using namespace outside;
-  return launch_opener(prepare_launch(split_words(command)), Protocol::kLines, limits);
+  return launch_opener(prepare_launch(split_words(command)), Protocol::kLines, options);
 }

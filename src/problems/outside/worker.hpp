@@ -5,6 +5,6 @@
 
 namespace skerry::outside {
 
-Opener launch_opener(const Launch& launch, Protocol protocol, ProgramLimits limits);
+Opener launch_opener(const Launch& launch, Protocol protocol, const ProgramOptions& options);
 
 }  // namespace skerry::outside

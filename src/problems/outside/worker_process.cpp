@@ -24,11 +24,12 @@ void append_bytes(std::string& text, double number) {
 }  // namespace
 
 WorkerProcess::WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol,
-                             double timeout, bool& watchable)
+                             const ProgramOptions& options, bool& watchable)
     : child_(guard, launch, protocol == Protocol::kLines ? open_terminal() : open_pipe()),
       protocol_(protocol),
-      timeout_(timeout),
-      watchable_(watchable) {}
+      timeout_(options.timeout),
+      watchable_(watchable),
+ answer_(options.responses) {}
 
 void WorkerProcess::await_start() {
   protocol_ == Protocol::kPython ? await_ready_line() : await_reading();

@@ -31,8 +31,8 @@ struct Reply {
 // One life of a worker process.
 class WorkerProcess {
  public:
-  // `watchable` outlives the process, and turns false if the worker is never seen to wait.
-  WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol, double timeout,
+  // The last two outlive the process. `watchable` turns false if the worker is never seen to wait.
+  WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol, const ProgramOptions& options,
                 bool& watchable);
 
   // Waits for it to be ready, and drops what it has printed before: that is no answer.

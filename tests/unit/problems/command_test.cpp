@@ -14,7 +14,7 @@ using Status = Outcome::Status;
 
 class CommandTest : public InFolder {
  protected:
-  static Answers run(const std::string& command, ProgramLimits limits = {}, Index width = 1) {
+  static Answers run(const std::string& command, ProgramOptions limits = {}, Index width = 1) {
     return ask(*command_opener(command, Space::cube(1, 0, 9), {}, limits)(), {{3.0}}, width);
   }
 
@@ -168,10 +168,8 @@ TEST_F(CommandTest, ThreadsEachRunProgramsOfTheirOwn) {
   constexpr int kPoints = 15;
   write("x.in", "{{x1}}");
   write("echo.sh", "while read x; do echo $x; done");
-  const std::array openers{
-      command_opener("cat x", Space::cube(1, 0, 99), {{"x", "x.in"}}, {}, "kept"),
-      command_opener("cat x", Space::cube(1, 0, 99), {{"x", "x.in"}}, {}),
-      worker_opener("sh echo.sh", {})};
+  const std::array openers{command_opener("cat x", Space::cube(1, 0, 99), {{"x", "x.in"}}, {}),
+                           worker_opener("sh echo.sh", {})};
   {
     std::vector<std::jthread> threads;
     threads.reserve(kThreads);
@@ -185,7 +183,6 @@ TEST_F(CommandTest, ThreadsEachRunProgramsOfTheirOwn) {
       });
     }
   }
-  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator("kept")), 2 * kPoints);
 }
 
 TEST_F(CommandTest, RefusesWhatCannotRun) {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/known_points.hpp"
+#include "skerry/options.hpp"
+
+namespace skerry {
+
+// The evaluations of this problem in the files that the options name: tables and results files.
+// Points that the problem does not allow are left out, with a note.
+std::shared_ptr<const KnownPoints> read_known(const ProblemOptions& options, const Problem& problem);
+
+}  // namespace skerry
