@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from ..design import BINDING, DISTINCT, MOST_MODELS, Design
 from ..document import Cell, Chart, Section, Table, distinct, listed, number, plural
@@ -182,11 +183,11 @@ def _drivers(design: Design, response: int) -> str:
     return f"{name} depends most on {listed(names)}"
 
 
-def _by_importance(design: Design) -> list[int]:
-    """Places in `design.free`, by the greatest share of any response."""
+def _greatest_shares(design: Design) -> pd.Series:
+    """Of any trusted response, in falling order, by the variable's place in `design.free`."""
     shares = [model.shares for model in design.sensitivities.values() if model.trusted]
-    greatest = np.max(shares or [np.zeros(len(design.free))], axis=0)
-    return list(np.argsort(-greatest, kind="stable"))
+    greatest = pd.Series(np.max(shares or [np.zeros(len(design.free))], axis=0))
+    return greatest.round(2).sort_values(ascending=False, kind="stable")
 
 
 def _importance(design: Design) -> Section:
@@ -196,41 +197,47 @@ def _importance(design: Design) -> Section:
         if len(design.spread) < FEWEST_POINTS and not design.is_experiment:
             section.text.append("A run of --algorithm sobol covers the ranges evenly.")
         return section
-    names = {c: design.responses[c].name for c in models}
-    held_out = min(model.held_out for model in models.values())
-    section.text.append(
-        f"A model of each response was fitted to {plural(len(design.sample.rows), 'design')}, and "
-        f"tested on {held_out} that were held out, with their near neighbours. An R² of 1 is "
-        "perfect, and 0 is no better than the mean.")
-    if poor := [names[c] for c, model in models.items() if not model.trusted]:
-        section.text.append(f"For {listed(poor)} it is too poor to trust (R² under {TRUSTED}), so "
-                            "no shares are given. More designs, or narrower ranges, may help.")
-    if rough := [names[c] for c, model in models.items() if TRUSTED <= model.r_squared < GOOD]:
-        section.text.append(f"For {listed(rough)} it is rough: trust only the largest shares.")
-    if logs := [names[c] for c, model in models.items() if model.logarithmic]:
-        section.text.append(f"It is of the logarithm of {listed(logs)}.")
-    if len(design.responses) > MOST_MODELS:
-        section.text.append(f"Only {MOST_MODELS} responses are modelled.")
-    entangled = design.sample.entangled()
-    if entangled.any() and len(poor) < len(models):
+    section.text += _quality(design)
+    entangled, greatest = design.sample.entangled(), _greatest_shares(design)
+    names = [design.variables[i].name for i in design.free]
+    shown = greatest.index[greatest > 0]
+    if entangled[shown].any():
         section.text.append("Variables marked † mostly moved together with others, so the model "
                             "may credit one with another's effect, however well it predicts.")
-    if not design.is_experiment:
-        section.text.append("The shares hold where the search went; --algorithm sobol covers the "
-                            "whole ranges evenly.")
+    if 0 < len(shown) < len(names):
+        idle = [names[i] + "†" * entangled[i].item() for i in greatest.index[greatest == 0]]
+        section.text.append(f"Left out, with under 1% of every effect: {listed(idle, 100)}.")
 
     rows = [[Cell("R² on held-out designs"),
              *(Cell(model.r_squared, ".2f", bold=True) for model in models.values())]]
-    if len(poor) < len(models):
-        rows += [[Cell(design.variables[design.free[i]].name, mark="†" * entangled[i].item()),
-                  *(_share(model, i, entangled[i]) for model in models.values())]
-                 for i in _by_importance(design)]
+    rows += [[Cell(names[i], mark="†" * entangled[i].item()),
+              *(_share(model, i, entangled[i]) for model in models.values())] for i in shown]
     caption = ("Each variable's share of the effect on a response, with its interactions. Raising "
                "the variable nearly always raises (↑) or lowers (↓) the response.")
-    columns = [distinct("Variable", names.values()), *names.values()]
+    responses = [design.responses[c].name for c in models]
+    columns = [distinct("Variable", responses), *responses]
     section.tables.append(Table("run-importance", caption, columns, rows,
                                 folded=len(rows) > MOST_OPEN_ROWS))
     return section
+
+
+def _quality(design: Design) -> Iterator[str]:
+    models = {design.responses[c].name: model for c, model in design.sensitivities.items()}
+    held_out = min(model.held_out for model in models.values())
+    yield (f"A model of each response was fitted to {plural(len(design.sample.rows), 'design')}, "
+           f"and tested by predicting {held_out} of them while they were held out. An R² of 1 is "
+           "perfect, and 0 is no better than the mean.")
+    if poor := [name for name, model in models.items() if not model.trusted]:
+        yield (f"For {listed(poor)} it is too poor to trust (R² under {TRUSTED}), so no shares are "
+               "given. More designs, or narrower ranges, may help.")
+    if rough := [name for name, model in models.items() if TRUSTED <= model.r_squared < GOOD]:
+        yield f"For {listed(rough)} it is rough: trust only the largest shares."
+    if logs := [name for name, model in models.items() if model.logarithmic]:
+        yield f"It is of the logarithm of {listed(logs)}."
+    if len(design.responses) > MOST_MODELS:
+        yield f"Only {MOST_MODELS} responses are modelled."
+    if not design.is_experiment:
+        yield "The shares hold where the search went; --algorithm sobol covers the ranges evenly."
 
 
 def _share(model: Sensitivity, i: int, entangled: bool) -> Cell:
@@ -243,7 +250,7 @@ def _share(model: Sensitivity, i: int, entangled: bool) -> Cell:
 
 
 def _scatter(design: Design) -> Section:
-    variables = [design.free[i] for i in _by_importance(design)[:MOST_DRAWN_VARIABLES]]
+    variables = [design.free[i] for i in _greatest_shares(design).index[:MOST_DRAWN_VARIABLES]]
     responses = [c for c in design.by_interest[:MOST_MODELS] if np.isfinite(design.y[:, c]).any()]
     text = ["Each dot is a design. All the variables differ from dot to dot, so a clear slope "
             "or edge marks a variable that rules the response. Wild values are drawn at the edge."]

@@ -25,6 +25,7 @@ MOST_WORDS = 8
 PAD, GAP = 0.05, 0.04  # inside and outside a panel's frame, in its cell of 1 by 1
 BEST = {"marker": "D", "linestyle": "", "color": ORANGE, "markeredgecolor": INK, "markersize": 5,
         "markeredgewidth": 0.7, "zorder": 4}
+HUGE = 1e150  # Matplotlib overflows on some larger values
 LEFT, BOTTOM, TOP = 0.85, 0.4, 0.3  # margins, in inches
 
 
@@ -59,14 +60,14 @@ class Ruler:
 def trade_off(design: Design, k: int, goal: int) -> Figure:
     """The goal against one limit's response, framed round the designs that no other beats."""
     (c, limit), rows = design.limits[k], design.meeting_others(k)
-    rows = rows[np.abs(design.y[rows][:, [c, goal]]).max(axis=1) < 1e150]
+    rows = rows[np.abs(design.y[rows][:, [c, goal]]).max(axis=1) < HUGE]
     x, y = design.y[rows, c], design.y[rows, goal]
     margins = limit.margin(x)
     front = np.flatnonzero(np.diff(np.maximum.accumulate(margins), prepend=-np.inf) > 0)
     axes = new_axes(f"The cost of {limit}", limit.name, design.responses[goal].name, 2.7)
     axes.step(x[front], y[front], where="pre", color=INK, linewidth=1)
     axes.axvline(limit.bound, color=VERMILION, linewidth=0.9, linestyle="--")
-    if design.feasible[0]:
+    if design.feasible[0] and 0 in rows:
         axes.plot(design.y[0, c], design.y[0, goal], **BEST)
     shown = np.union1d(front, np.random.default_rng(0).permutation(len(rows))[:MOST_POINTS])
     for chosen, marker, colour in ((margins < 0, "X", GREY), (margins >= 0, "o", BLUE)):
@@ -187,9 +188,9 @@ def _response_ruler(design: Design, c: int) -> Ruler:
     values = design.y[design.spread, c]
     if not np.isfinite(values).any():
         values = design.y[:, c]
-    values = np.clip(values[np.isfinite(values)], -1e150, 1e150)
+    values = np.clip(values[np.isfinite(values)], -HUGE, HUGE)
     needed = [limit.bound for limit in design.responses[c].limits]
-    needed += [design.y[0, c]] * bool(abs(design.y[0, c]) < 1e150)
+    needed += [design.y[0, c]] * bool(abs(design.y[0, c]) < HUGE)
     log = spans_decades(values) and min(needed, default=1) > 0
     needed += map(math.exp, usual_range(np.log(values))) if log else usual_range(values)
     return Ruler(min(needed), max(needed), log)
