@@ -145,8 +145,10 @@ class Design:
         return float(np.ptp(np.quantile(values, [0.1, 0.9])))
 
     def _rule_margins(self) -> Iterator[dict[str, object]]:
-        point = {v.name: x for v, x in zip(self.variables, self.x[0].tolist()) if not v.words}
-        for rule in np.atleast_1d(self.settings.get("require", [])).tolist():
+        point = {f"x{i}": x for i, x in enumerate(self.x[0].tolist(), 1)}
+        point |= {variable.name: x for variable, x in zip(self.variables, self.x[0].tolist())}
+        given = np.atleast_1d(self.settings.get("require", [])).tolist()
+        for rule in (part for whole in given for part in rules.comparisons(whole)):
             row: dict[str, object] = {"limit": rule, "rule": True, "state": ""}
             if found := rules.sides(rule, point):
                 row |= _margin(found.limit, found.left, found.limit.size)

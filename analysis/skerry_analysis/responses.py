@@ -10,7 +10,7 @@ import pandas as pd
 from .document import number
 from .files import Floats
 
-COLUMNS = ["run", "name", "goal", "at_least", "at_most", "equals", "value"]
+COLUMNS = ["run", "name", "goal", "at_least", "at_most", "equals", "value", "unit"]
 RELATIONS = {"at_least": "≥", "at_most": "≤", "equals": "="}
 TOLERANCE = 1e-4  # skerry's default, for equalities
 
@@ -22,13 +22,14 @@ class Limit:
     bound: float
     size: float  # what its margin is measured by; 0 if nothing says
     tolerance: float = 0.0  # of an equality, in the response's units
+    unit: str = ""
 
     def __str__(self) -> str:
         return f"{self.name} {self.asked}"
 
     @property
     def asked(self) -> str:
-        return f"{self.relation} {number(self.bound, '.6g')}"
+        return f"{self.relation} {number(self.bound, '.6g')} {self.unit}".rstrip()
 
     def margin(self, values: Floats) -> Floats:
         """In the response's units; negative where the limit is broken."""
@@ -42,6 +43,11 @@ class Response:
     name: str
     goal: str = ""  # "minimize", "maximize" or neither
     limits: tuple[Limit, ...] = ()
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
 
     @property
     def asked(self) -> str:
@@ -57,8 +63,9 @@ def named(table: pd.DataFrame, settings: dict[str, Any]) -> list[Response]:
         limits = []
         for relation, bound in bounds.items():
             size = abs(bound) or max(abs(end) for end in bounds.values())  # as skerry scales it
-            limits.append(Limit(row["name"], relation, bound, size, tolerance * (size or 1)))
-        responses.append(Response(row["name"], row["goal"], tuple(limits)))
+            limits.append(Limit(row["name"], relation, bound, size, tolerance * (size or 1),
+                                row["unit"]))
+        responses.append(Response(row["name"], row["goal"], tuple(limits), row["unit"]))
     return responses
 
 

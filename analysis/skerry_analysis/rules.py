@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from .responses import Limit
 
+RELATION = r"([<>]=?|==)"
 RELATIONS = {">=": "≥", ">": "≥", "<=": "≤", "<": "≤", "==": "="}
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
@@ -28,10 +29,20 @@ class Sides:
     limit: Limit
 
 
+def comparisons(rule: str) -> list[str]:
+    """`a < b < c` has two, and so has `a < b && b < c`."""
+    if re.search(r"\|\||\?|\([^)]*[<>=]", rule):
+        return [rule]
+    chains = [re.split(RELATION, part) for part in rule.split("&&")]
+    found = ["".join(chain[at - 1:at + 2]).strip() for chain in chains
+             for at in range(1, len(chain), 2)]
+    return found or [rule]
+
+
 def sides(rule: str, point: Mapping[str, float]) -> Sides | None:
     """None for a rule that is more than one comparison of plain arithmetic."""
     try:
-        left, relation, right = re.split(r"([<>]=?|==)", rule)
+        left, relation, right = re.split(RELATION, rule)
         value, bound = (_value(ast.parse(side.strip().replace("^", "**"), mode="eval").body, point)
                         for side in (left, right))
     except (ArithmeticError, KeyError, RecursionError, SyntaxError, TypeError, ValueError):

@@ -82,7 +82,7 @@ class Sensitivity:
 
     @property
     def trusted(self) -> bool:
-        return self.r_squared >= TRUSTED
+        return round(self.r_squared, 2) >= TRUSTED  # as it is shown
 
 
 def usual_range(values: Floats) -> tuple[float, float]:

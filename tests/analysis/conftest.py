@@ -20,12 +20,39 @@ for line in sys.stdin:
     print("nan nan" if x < -8 else f"{x + y} {x * x + y * y - 1}", flush=True)
 """
 
+# On its grid the lightest beam is alloy, 10 by 50. `seconds` is noise, and wide steel fails.
+BEAM = """
+import random
+def objective(metal, width, height):
+    assert metal != "steel" or width < 30, "too heavy to mesh"
+    return {"mass": width * height * (1.2 if metal == "alloy" else 3),
+            "stress": 5e6 / (width * height**2), "stiffness": width * height**3 / 1000,
+            "seconds": random.Random(f"{metal} {width} {height}").random()}
+"""
+BEAM_STUDY = """
+problem = "python:beam.py"
+require = ["height <= 5 * width"]
+variable = [
+  { name = "metal", choices = ["steel", "alloy"] },
+  { name = "width", lower = 5, upper = 30, step = 5 },
+  { name = "height", lower = 20, upper = 60, step = 5 },
+]
+response = [
+  { name = "mass", goal = "minimize", unit = "g" },
+  { name = "stress", at_most = 200, unit = "MPa" },
+  { name = "stiffness", at_least = 1000 },
+  { name = "seconds" },
+]
+"""
+
 
 @pytest.fixture(scope="session")
 def make(tmp_path_factory):
     """make(name, arguments) runs skerry once for each name, and gives the path of its output."""
     program = Skerry(tmp_path_factory.mktemp("files"))
     (program.folder / "disc.py").write_text(WORKER)
+    (program.folder / "beam.py").write_text(BEAM)
+    (program.folder / "beam.toml").write_text(BEAM_STUDY)
 
     def made(name, arguments, *more, **options):
         path = program.folder / f"{name}.h5"
@@ -65,6 +92,17 @@ def disc(make):
 def lone_run(disc):
     return disc("lone", "--algorithm de --islands 3 --population 8 --migration ring --interval 3 "
                         "--evaluations 900", ranks=2)
+
+
+@pytest.fixture(scope="session")
+def beam(make):
+    """beam(name, arguments) makes runs with named responses, words, steps and a rule."""
+    return lambda name, arguments: make(name, f"run beam.toml {arguments}")
+
+
+@pytest.fixture(scope="session")
+def beam_grid(beam):
+    return beam("grid", "--algorithm grid --evaluations 108")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def drawn_texts(figure):
     return [(text.get_text(), text.get_window_extent(renderer)) for text in texts if text]
 
 
-@pytest.mark.parametrize("kind", ["crowd", "twins", "lone_run", "model", "nasty"])
+@pytest.mark.parametrize("kind", ["crowd", "twins", "lone_run", "beam_grid", "model", "nasty"])
 def test_no_text_overlaps_or_is_cut_off(kind, request):
     paths = request.getfixturevalue(kind)
     pages = build_pages(paths if isinstance(paths, list) else [paths])

@@ -31,6 +31,7 @@ def report(folder, *arguments):
     ("twins", "de ranks first", "Final results|Centred and shifted"),
     ("lone_run", "The highest feasible value that de found is 1.4",
      "Runners-up|Which variables matter|Responses against variables|Failures|Search|Islands"),
+    ("beam_grid", "The lowest mass", "Best design|Limits|What the limits cost|Runners-up|Ranges"),
     ("model", "The model predicts NOx", "Predictions|Errors|Inputs|Tuning"),
     ("nasty", "<img src=x onerror=alert(1)>", "Rank-sum tests"),
 ])

@@ -96,3 +96,8 @@ def test_failures_at_random_seldom_get_a_region():
 def test_a_rules_margin(rule, margin):
     found = rules.sides(rule, {"a": 2.0, "b": 3.0})
     assert (found and found.limit.margin(found.left)) == margin
+
+
+def test_a_chain_is_split_into_its_comparisons():
+    assert rules.comparisons("a < b <= 2 * c && c > 1") == ["a < b", "b <= 2 * c", "c > 1"]
+    assert rules.comparisons("a < 1 || a > 2") == ["a < 1 || a > 2"]

@@ -68,7 +68,7 @@ def _best(design: Design) -> Section:
     section.tables.append(Table("run-point", "The design's variables.",
                                 ["Variable", "Value", "Range"], rows,
                                 folded=len(rows) > MOST_OPEN_ROWS))
-    rows = [[Cell(response.name), Cell(value, ".7g", bold=bool(response.goal)),
+    rows = [[Cell(response.label), Cell(value, ".7g", bold=bool(response.goal)),
              Cell(response.asked)] for response, value in zip(design.responses, design.y[0])]
     section.tables.append(Table("run-responses", "Its responses.", ["Response", "Value", "Asked"],
                                 rows, folded=len(rows) > MOST_OPEN_ROWS))
@@ -114,7 +114,7 @@ def _limits(design: Design) -> Section:
     if any(limit.relation == "=" for _, limit in design.limits):
         text.append("An equality's margin is what is left of its tolerance.")
     if margins["rule"].any():
-        text.append("A rule is kept by every design; its value is that of its left side.")
+        text.append("Every design keeps the rules; a rule's value is that of its left side.")
     headings = ["Limit", "State", *(heading for heading, _ in columns.values())]
     return Section("Limits", text, tables=[
         Table("run-limits", caption, headings, rows, folded=len(rows) > MOST_OPEN_ROWS)])
@@ -141,10 +141,10 @@ def _trade_offs(design: Design) -> Iterator[Section]:
 def _runners_up(design: Design) -> Section:
     leaders = design.leaders()
     kind = "design that meets the limits" if design.limits and design.feasible[0] else "design"
-    apart = f"another word, or a variable {DISTINCT:.0%} of its range away"
+    apart = f"a word or by {DISTINCT:.0%} of a variable's range"
     if len(leaders) == 1:
-        return Section("Runners-up", [f"No other {kind} has {apart}."])
-    rows = [[Cell(design.responses[c].name, mark=design.responses[c].asked),
+        return Section("Runners-up", [f"No other {kind} differs by {apart}."])
+    rows = [[Cell(design.responses[c].label, mark=design.responses[c].asked),
              *(Cell(value, ".5g", bold=c == design.goal) for value in design.y[leaders, c])]
             for c in design.by_interest]
     differs = design.differs(np.array(leaders), 0)
@@ -156,8 +156,8 @@ def _runners_up(design: Design) -> Section:
     columns = ["Design", "Best", "2nd", "3rd", "4th", "5th"][:1 + len(leaders)]
     table = Table("run-runners-up", "Responses, then variables. Those that differ from the best "
                   "design's are shaded.", columns, rows, folded=len(rows) > MOST_OPEN_ROWS)
-    text = (f"Each is the best {kind} and has, against every one before it, {apart}. They are "
-            "designs that were evaluated on the way, and need not be optima of their own.")
+    text = (f"Each is the next best {kind} and differs from all those before it, by {apart}. "
+            "They were evaluated on the way, and need not be optima of their own.")
     return Section("Runners-up", [text], tables=[table])
 
 
@@ -166,7 +166,7 @@ def _ranges(design: Design) -> Section:
     for response, values in zip(design.responses, design.y[1:].T):
         known = values[np.isfinite(values)]
         levels = np.quantile(known if len(known) else [math.nan], [0, 0.05, 0.5, 0.95, 1])
-        rows.append([Cell(response.name), *(Cell(level, ".5g") for level in levels)])
+        rows.append([Cell(response.label), *(Cell(level, ".5g") for level in levels)])
     caption = f"Each response over {plural(design.logged, 'design')}."
     columns = ["Response", "Least", "5%", "Median", "95%", "Greatest"]
     return Section("Ranges", tables=[Table("run-ranges", caption, columns, rows)])
@@ -206,7 +206,7 @@ def _importance(design: Design) -> Section:
                             "may credit one with another's effect, however well it predicts.")
     if 0 < len(shown) < len(names):
         idle = [names[i] + "†" * entangled[i].item() for i in greatest.index[greatest == 0]]
-        section.text.append(f"Left out, with under 1% of every effect: {listed(idle, 100)}.")
+        section.text.append(f"Left out, with under 1% of every effect shown: {listed(idle, 100)}.")
 
     rows = [[Cell("R² on held-out designs"),
              *(Cell(model.r_squared, ".2f", bold=True) for model in models.values())]]
@@ -230,7 +230,7 @@ def _quality(design: Design) -> Iterator[str]:
     if poor := [name for name, model in models.items() if not model.trusted]:
         yield (f"For {listed(poor)} it is too poor to trust (R² under {TRUSTED}), so no shares are "
                "given. More designs, or narrower ranges, may help.")
-    if rough := [name for name, model in models.items() if TRUSTED <= model.r_squared < GOOD]:
+    if rough := [name for name in models if name not in poor and models[name].r_squared < GOOD]:
         yield f"For {listed(rough)} it is rough: trust only the largest shares."
     if logs := [name for name, model in models.items() if model.logarithmic]:
         yield f"It is of the logarithm of {listed(logs)}."
@@ -283,7 +283,7 @@ def headline(design: Design) -> str:
         goal = design.responses[design.goal]
         return (f"The {'highest' if goal.goal == 'maximize' else 'lowest'} {goal.name} found"
                 f"{' within the limits' * bool(design.limits)} is "
-                f"{number(design.y[0, design.goal], '.6g')}.")
+                f"{number(design.y[0, design.goal], '.6g')} {goal.unit}".rstrip() + ".")
     if design.limits and design.logged:
         return (f"Every limit is met by {design.feasible[1:].sum():,} of "
                 f"{plural(design.logged, 'design')}.")

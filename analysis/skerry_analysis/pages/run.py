@@ -18,6 +18,7 @@ from ..variables import Variable
 from .design import design_sections, findings, headline
 
 MOST_ROWS = 40
+MOST_LETTERS = 200
 LOGGED_PROBLEMS = ("command:", "worker:", "python:")
 STOPS = {
     "evaluations": "its budget of evaluations was spent",
@@ -94,7 +95,7 @@ def _search(design: Design, improvements: pd.DataFrame) -> Section:
     feasible = improvements["violation"] == 0
     evaluations = improvements["evaluations"].clip(lower=1)  # 0 is a known point's
     if feasible.any() and design.goal is not None:
-        name = design.responses[design.goal].name if row["responses"] else "value"
+        name = design.responses[design.goal].label if row["responses"] else "value"
         values, label = improvements["best"][feasible], f"Best {name}"
         if not math.isnan(row["optimum"]):
             values, label = (values - row["optimum"]).abs(), "Error"
@@ -178,7 +179,10 @@ def _failures(results: Results, run: int) -> Section:
             "run-failed-points", "Failed points (crosses) under the others, by variable. Those "
             "that tell the two apart best come first.",
             partial(plots.failed_points, x, failed.to_numpy(), variables)))
-    return Section("Failures", text, charts, [_causes(log[failed], x, variables)])
+    messages = log[failed].sort_values("cause", kind="stable").drop_duplicates("cause")
+    listings = {f"The whole message of cause {row.cause}": row.message
+                for row in messages.head(MOST_ROWS).itertuples() if len(row.message) > MOST_LETTERS}
+    return Section("Failures", text, charts, [_causes(log[failed], x, variables)], listings)
 
 
 def _where(x: Floats, failed: Flags, variables: list[Variable]) -> str:
@@ -195,7 +199,7 @@ def _causes(failed: pd.DataFrame, x: Floats, variables: list[Variable]) -> Table
     rows = []
     for places in sorted(groups, key=len, reverse=True)[:MOST_ROWS]:
         first = failed.loc[places[0]]
-        rows.append([Cell(shortened(first["message"], 200) or first["status"]),
+        rows.append([Cell(shortened(first["message"], MOST_LETTERS) or first["status"]),
                      Cell(first["status"]), count(first["exit_code"]), count(len(places)),
                      Cell(_as_line(x[places[0]], variables))])
     return Table("run-failures", "The commonest causes, each with a point as skerry eval reads it.",

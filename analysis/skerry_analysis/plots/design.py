@@ -64,7 +64,8 @@ def trade_off(design: Design, k: int, goal: int) -> Figure:
     x, y = design.y[rows, c], design.y[rows, goal]
     margins = limit.margin(x)
     front = np.flatnonzero(np.diff(np.maximum.accumulate(margins), prepend=-np.inf) > 0)
-    axes = new_axes(f"The cost of {limit}", limit.name, design.responses[goal].name, 2.7)
+    axes = new_axes(f"The cost of {limit}", design.responses[c].label,
+                    design.responses[goal].label, 2.7)
     axes.step(x[front], y[front], where="pre", color=INK, linewidth=1)
     axes.axvline(limit.bound, color=VERMILION, linewidth=0.9, linestyle="--")
     if design.feasible[0] and 0 in rows:
@@ -176,8 +177,9 @@ def _row(axes: Axes, at: int, design: Design, c: int, shown: Rows, columns: int)
     ticks = ruler.ticks()
     for place, text in ticks.items():
         _label(axes, text, (GAP, at + place), (-3, 0), ha="right", va="center")
-    _label(axes, shortened(response.name, 14), (0, at + 0.5), (-47, 0), ha="center", va="center",
-           rotation=90, size=8.5, weight="bold")
+    name = "\n".join(shortened(part, 14) for part in (response.name, response.unit) if part)
+    _label(axes, name, (0, at + 0.5), (-46, 0), ha="center", va="center", rotation=90, size=8.5,
+           weight="bold")
     _grid(axes, [_box(column, at + place, 0)[:2] for place in ticks for column in range(columns)])
     for limit in response.limits:
         _limit(axes, at, limit, at + float(ruler(limit.bound)), columns)
