@@ -20,6 +20,7 @@ dependencies:
   - libutf8proc
   - muparser
   - nlohmann_json
+  - ngspice
   - openmpi
   - tomlplusplus
   - xsimd

@@ -2,6 +2,7 @@
 tests of their own, which also check the results that they promise."""
 
 import re
+import sys
 
 import pytest
 
@@ -22,6 +23,27 @@ def test_its_commands_run(tmp_path, page):
     assert scripts
     for script in scripts:
         run_command("sh", "-ec", script, cwd=tmp_path)
+
+
+def test_the_tutorial_gives_what_it_shows(tmp_path):
+    page = "docs/tutorial-simulator.md"
+    for folder in ("jobs", "analysis"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    for language, name in (("toml", "amplifier.toml"), ("spice", "amplifier.cir.in")):
+        example = (ROOT / "jobs/examples" / name).read_text()
+        assert all(excerpt in example for excerpt in blocks(page, language))
+
+    script = "".join(blocks(page, "sh")).replace("python3 ", f"{sys.executable} ")
+    output = run_command("sh", "-ec", script, cwd=tmp_path)
+    assert re.findall(r"^(\w+) = (\d+\.\d\d)", blocks(page, "text")[0], re.M) == re.findall(
+        r"^(\w+) = (\d+\.\d\d)", output, re.M)
+    powers = re.findall(r"^best +power = (\S+) mW", output, re.M)
+    assert float(powers[-1]) == pytest.approx(9.12, rel=0.02)
+    folder = tmp_path / "amplifier"
+    assert (folder / "files/best/amplifier.cir").exists()
+    assert "held by gain ≥ 26 dB, bandwidth ≥ 2 MHz, swing" in (folder / "run.html").read_text()
+    survey = (folder / "survey.html").read_text()
+    assert "power depends most on RF" in survey and "Where R1 ≥" in survey
 
 
 def test_its_study_file_and_its_python_run(skerry, monkeypatch):

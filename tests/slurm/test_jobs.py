@@ -1,5 +1,8 @@
 """The scripts of jobs/slurm/, on a real SLURM."""
 
+import re
+import shutil
+
 import pytest
 
 from support import slurm
@@ -95,6 +98,17 @@ def test_each_rank_gets_the_cpus_that_were_asked_for(cluster, skerry):
                  "command:sh f.sh", *"--lower 0,0 --upper 1 --evaluations 2".split())
     assert_completes(cluster, skerry.folder, job)
     assert skerry.json("show run.h5")["runs"][0]["best"] == 6
+
+
+def test_the_tutorials_job_continues_its_run(cluster, skerry):
+    for path in [*ROOT.glob("jobs/examples/amplifier.*"), SCRIPTS / "run.sbatch"]:
+        shutil.copy(path, skerry.folder)
+    skerry("run amplifier.toml --algorithm sobol --evaluations 16 --output survey.h5")
+    skerry("run amplifier.toml --known survey.h5 --evaluations 8 --output run.h5")
+    (line,) = re.findall(r"^sbatch (.*)", (ROOT / "docs/tutorial-simulator.md").read_text(), re.M)
+    assert_completes(cluster, skerry.folder, submit(cluster, skerry.folder, *line.split()))
+    (run,) = skerry.json("show run.h5")["runs"]
+    assert run["evaluations"] == 160 and run["feasible"]
 
 
 def test_a_fit(cluster, skerry):
