@@ -9,7 +9,7 @@ source jobs/common.sh
 build_skerry -DSKERRY_BENCHMARKS=ON
 export SKERRY_BUILD_DIR=$build
 
-(($#)) || set -- search interfaces quality numerics objectives tables models cluster reports damage
+(($#)) || set -- search interfaces quality numerics objectives tables models cluster earlier reports damage
 for part; do
     printf '\n######## %s\n' "$part"
     case $part in
@@ -28,6 +28,7 @@ for part; do
         fi
         ;;
     cluster) "$python" tests/benchmarks/cluster.py ;;
+    earlier) "$python" tests/benchmarks/earlier_work.py ;;
     reports) "$python" tests/benchmarks/report_scale.py ;;
     damage) "$python" tests/benchmarks/bit_flips.py ;;
     *) echo "There is no part $part; see docs/performance.md." >&2 && exit 2 ;;

@@ -32,7 +32,7 @@ def test_the_algorithms_page_has_every_default(skerry):
     sources = page[page.index("## Sources and departures"):page.index("## Speed")]
     rows = dict(re.findall(r"^\| `([a-z-]+)` \|(.*)$", sources, re.MULTILINE))
 
-    catalogue = skerry.json("list")["algorithms"]
+    catalogue = [entry for entry in skerry.json("list")["algorithms"] if not entry["design"]]
 
     assert sorted(rows) == sorted(entry["name"] for entry in catalogue)
     for entry in catalogue:

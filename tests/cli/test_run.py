@@ -88,7 +88,7 @@ def test_a_budget_may_grow_with_the_dimension(skerry):
 
 def test_a_finished_run_says_how_to_search_on(skerry):
     skerry("run --problem sphere --evaluations 50 --output r.h5")
-    assert "--start" in skerry.refusal("run --resume --output r.h5 --evaluations 99")
+    assert "--known" in skerry.refusal("run --resume --output r.h5 --seed 9")
 
 
 def test_the_summary_counts_failures_by_their_cause(skerry):

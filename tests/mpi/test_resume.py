@@ -253,7 +253,7 @@ def test_a_full_disk_leaves_the_last_good_file(skerry, limit):
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
     runs = 100 if limit > 100_000 else 1  # the journal fills it, or else only the results do
-    flags = f"run --problem sphere --algorithm de --evaluations 4000 --runs {runs}"
+    flags = f"run --problem sphere --algorithm de --evaluations 12000 --runs {runs}"
     skerry("run --problem ackley --algorithm de --output r.h5")
     good = (skerry.folder / "r.h5").read_bytes()
 

@@ -66,13 +66,14 @@ class Command final : public Program {
     for (const InputFile& file : files_) write(file.name, file.contents.fill(point));
     Outcome outcome = run(point, outputs);
     const bool worked = outcome.status == Outcome::Status::kOk;
-    if (outcome.status == Outcome::Status::kFailed) outcome.message += advise_on_paths(outcome, folder);
+    if (outcome.status == Outcome::Status::kFailed)
+      outcome.message += advise_on_paths(outcome, folder);
 
     const Score score = keep_.score && worked ? keep_.score(outputs) : Score{};
     if (keeps_all || (keep_.score && kept_.wants(score, outcome))) {
-      if (!printed_.empty()) write("skerry-output.txt", printed_);
-      if (!worked) write("skerry-failure.txt", outcome.message + '\n');
+      if (trim(printed_) != last_line(printed_)) write("skerry-output.txt", printed_);
       if (keeps_all) return outcome;
+      if (!worked) write("skerry-failure.txt", outcome.message + '\n');
       kept_.take(folder, point, score, outcome);
     }
     std::error_code ignored;  // what cannot be removed now goes with the whole scratch folder
@@ -118,16 +119,18 @@ class Command final : public Program {
 
     printed_ = std::move(child.output());
     if (!in_time) return timed_out(child.errors(), ending.code, printed_);
-    if (ending.code != 0) return outcome_of(ending.describe(), child.errors(), ending.code, printed_);
+    if (ending.code != 0)
+      return outcome_of(ending.describe(), child.errors(), ending.code, printed_);
 
     const std::string_view last = last_line(printed_);
     std::vector<std::string> lines;
     const bool named = !options().responses.empty();
-    const std::string fault = named                ? responses.read(launch_.folder, last, outputs, lines)
+    const std::string fault = named ? responses.read(launch_.folder, last, outputs, lines)
                               : answer_.read(last) ? answer_.deliver(outputs)
                                                    : explain_text(last);
     const bool only_answer = !named && trim(printed_) == last;
-    Outcome outcome = outcome_of(fault, child.errors(), 0, only_answer ? std::string_view() : printed_);
+    Outcome outcome =
+        outcome_of(fault, child.errors(), 0, only_answer ? std::string_view() : printed_);
     outcome.lines = std::move(lines);
     return outcome;
   }

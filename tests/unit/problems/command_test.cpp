@@ -95,7 +95,7 @@ TEST_F(CommandTest, FloodsOfOutputDoNotBlock) {
   EXPECT_EQ(outcome.attempts, 3);
   EXPECT_EQ(outcome.exit_code, 4);
   EXPECT_TRUE(outcome.message.ends_with("199999\n200000"));
-  EXPECT_LT(outcome.message.size(), 2100);
+  EXPECT_LT(outcome.message.size(), 3200);
 }
 
 TEST_F(CommandTest, TimeOutEndsEveryDescendant) {

@@ -62,8 +62,12 @@ TEST(Journal, ACutOrDamagedJournalKeepsTheEntriesBefore) {
 }
 
 Bytes evaluated(Index number, double seconds = 1.0) {
-  const std::vector<LoggedEvaluation> log = {
-      {0, number, {1.0 * number}, {-1.0 * number}, 0.0, {Outcome::Status::kOk, 1, 0, seconds, ""}}};
+  const std::vector<LoggedEvaluation> log = {{0,
+                                              number,
+                                              {1.0 * number},
+                                              {-1.0 * number},
+                                              0.0,
+                                              {Outcome::Status::kOk, 1, 0, seconds, "", {}}}};
   return entry_of(Kind::kEvaluations, 0, 0, log);
 }
 
@@ -111,7 +115,7 @@ TEST(Journal, SurvivesAResultsFileWhole) {
   const Path path = Path(::testing::TempDir()) / fmt::format("journal-{}.h5", getpid());
   const RunRecord finished = some_record(true);
   const std::vector<LoggedEvaluation> log = {
-      {1, 7, {1, 2, 3}, {kNaN}, kNaN, {Outcome::Status::kTimedOut, 2, 137, 0.5, "Überlauf"}}};
+      {1, 7, {1, 2, 3}, {kNaN}, kNaN, {Outcome::Status::kTimedOut, 2, 137, 0.5, "Überlauf", {}}}};
   const Bytes logged = entry_of(Kind::kEvaluations, 2, 1, log);
   Journal journal(kStudy, scratch());
   journal.add(entry_of(Kind::kFinished, 0, 0, finished) + state(2, 1, "saved") +
