@@ -194,7 +194,10 @@ class Design:
         """For each response that varies, over the variables in `free`."""
         modelled = [] if self.why_no_model else self.by_interest[:MOST_MODELS]
         found = {c: sensitivity(self.sample, self.y[:, c]) for c in modelled}
-        return {c: model for c, model in found.items() if model}
+        models = {c: model for c, model in found.items() if model}
+        for model in models.values():  # words have no direction
+            model.trends[[bool(self.variables[i].words) for i in self.free]] = 0
+        return models
 
     @property
     def importance(self) -> pd.DataFrame:

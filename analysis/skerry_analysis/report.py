@@ -53,6 +53,10 @@ def _results_pages(
         pages = [run_page(results, run)]
     elif len(runs) == 1 or (runs["stopped"] == "unfinished").all():
         pages = [run_page(results, int(runs["run"][runs["evaluations"].idxmax()]))]
+    elif not any(each.asked for each in results.responses_of(runs["run"].iloc[0])):
+        pages = [run_page(results, int(runs["run"].iloc[0]))]
+        pages[0].cautions.append(f"With no goal and no limit, the {len(runs):,} runs cannot be "
+                                 "ranked. This is the first; --run describes another.")
     else:
         study = Study(results, reference, tolerance)
         pages = [study_page(study)]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from .responses import Limit
 
-RELATION = r"([<>]=?|==)"
-RELATIONS = {">=": "≥", ">": "≥", "<=": "≤", "<": "≤", "==": "="}
+RELATION = r"([<>]=?|==?)"
+RELATIONS = {">=": "≥", ">": "≥", "<=": "≤", "<": "≤", "==": "=", "=": "="}
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
     ast.Pow: math.pow, ast.USub: operator.neg, ast.UAdd: operator.pos,
@@ -31,7 +31,7 @@ class Sides:
 
 def comparisons(rule: str) -> list[str]:
     """`a < b < c` has two, and so has `a < b && b < c`."""
-    if re.search(r"\|\||\?|\([^)]*[<>=]", rule):
+    if re.search(r"\|\||\?|!=|\([^)]*[<>=]", rule):
         return [rule]
     chains = [re.split(RELATION, part) for part in rule.split("&&")]
     found = ["".join(chain[at - 1:at + 2]).strip() for chain in chains

@@ -18,6 +18,7 @@ SPACINGS = (0.05, 0.025, 0.0125)  # between centres, as the root mean square ove
 FOLDS = 4
 ENOUGH_HELD_OUT = 100
 SWAPS = 200
+SHORT_STEP = 0.1
 TRUSTED = 0.5  # R² on held-out points
 GOOD = 0.8
 ENTANGLED = 0.75  # the share of a variable's variance that the others explain
@@ -113,16 +114,16 @@ def sensitivity(sample: Sample, values: Floats) -> Sensitivity | None:
     y = (y - y.mean()) / np.ptp(y)
 
     folds = min(FOLDS, math.ceil(ENOUGH_HELD_OUT * FOLDS / centre.sum()))
-    predicted, effects = np.zeros(len(y)), np.zeros((2, len(sample.groups)))
+    predicted, effects = np.zeros(len(y)), np.zeros((3, len(sample.groups)))
     for k in range(folds):
         model = Surrogate(x[fold != k], y[fold != k])
         predicted[fold == k] = model(x[fold == k])
         effects += _effects(model, x[centre], sample.groups, np.random.default_rng(k))
     held = centre & (fold < folds)
     r_squared = 1 - np.mean((predicted - y)[held] ** 2) / (y[held].var() or y.var())
-    total, signed = effects
+    total, signed, unsigned = effects
     return Sensitivity(float(r_squared), int(held.sum()), logarithmic,
-                       total / (total.sum() or 1), signed / np.where(total > 0, total, 1))
+                       total / (total.sum() or 1), signed / np.where(unsigned > 0, unsigned, 1))
 
 
 def _effects(
@@ -130,7 +131,8 @@ def _effects(
 ) -> Floats:
     """Jansen's estimator: the squared change when one variable takes another point's value.
 
-    The second row has the same squares, negated where the response moved against the variable.
+    The next rows sum the changes over a short step that way, as if upwards, and their sizes. A long
+    step would pass over a dip.
     """
     base, donors = (x[np.resize(random.permutation(len(x)), SWAPS)] for _ in range(2))
     before = model(base)
@@ -139,6 +141,7 @@ def _effects(
         swapped = base.copy()
         swapped[:, columns] = donors[:, columns]
         change = model(swapped) - before
-        direction = np.sign((swapped - base)[:, columns[0]]) * (len(columns) == 1)
-        effects.append([change @ change, change * np.abs(change) @ direction])
+        step = SHORT_STEP * (swapped - base)
+        rise = (model(base + step) - before) * np.sign(step[:, columns[0]])
+        effects.append([change @ change, rise.sum(), np.abs(rise).sum()])
     return np.transpose(effects)

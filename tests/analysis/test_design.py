@@ -111,6 +111,14 @@ def test_the_finding_follows_what_was_asked(skerry, responses, finding, best):
         assert table(page, "run-point")["x1"]["Value"].value == best
 
 
+def test_runs_that_ask_for_nothing_are_not_ranked(skerry):
+    (skerry.folder / "s.toml").write_text('problem = "worker:cat"\nresponse = [{name = "a"}]')
+    skerry("run s.toml --dimension 1 --lower 0 --upper 1 --algorithm sobol,lhs --evaluations 8 "
+           "--output r.h5")
+    (page,) = build_pages([skerry.folder / "r.h5"])
+    assert page.finding == "8 designs gave a." and "cannot be ranked" in page.cautions[0]
+
+
 def test_a_run_without_a_log_says_so(make):
     (page,) = build_pages([make("long", "run --problem sphere --algorithm de --evaluations 20000")])
     assert titles(page)[:2] == ["Best design", "Search"] and "no log" in page.sections[0].text[0]

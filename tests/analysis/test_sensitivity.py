@@ -8,6 +8,7 @@ from scipy.optimize import approx_fprime
 
 from skerry_analysis import rules, surrogate
 from skerry_analysis.failure_region import failure_region
+from skerry_analysis.pages.design import STEADY
 from skerry_analysis.sensitivity import Sample, sensitivity
 from skerry_analysis.variables import Variable
 
@@ -35,7 +36,12 @@ def test_a_few_variables_are_found_among_thirty_despite_a_penalty():
     y[5] = 1e30
     found = sensitivity(sample(x), y)
     assert found.shares[[7, 20]] == pytest.approx([0.8, 0.2], abs=0.08)
-    assert found.trends[[7, 20]] == pytest.approx([1, -1], abs=0.05)
+    assert found.trends[7] > STEADY and found.trends[20] < -STEADY
+
+
+def test_a_dip_has_no_steady_trend():
+    x = uniform(100, 2)
+    assert 0.2 < sensitivity(sample(x), (x[:, 0] - 0.3) ** 2 + x[:, 1] / 9).trends[0] < 0.85
 
 
 def test_a_response_over_decades_is_modelled_by_its_logarithm():
@@ -90,7 +96,8 @@ def test_failures_at_random_seldom_get_a_region():
 
 @pytest.mark.parametrize("rule, margin", [
     ("a + 2 * b <= 10", 2), ("-a^2 >= -2^3^0 - 3", 1), ("sqrt(8 * a) > min(b, 7) / 2", 2.5),
-    ("a + b == 5", 0), ("1 < a < 3", None), ("nox.h5>=3", None), ("a / (b - 3) < 1", None),
+    ("a + b == 5", 0), ("a != 1", None),
+    ("1 < a < 3", None), ("nox.h5>=3", None), ("a / (b - 3) < 1", None),
     ("(a > 1 ? b : 0) <= 4", None), ("exit(1) < 2", None),
 ])
 def test_a_rules_margin(rule, margin):

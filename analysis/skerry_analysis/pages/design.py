@@ -18,7 +18,7 @@ MOST_DRAWN_VARIABLES = 32
 MOST_TRADE_OFFS = 4
 FEWEST_TRADE_OFF_POINTS = 5
 AT_BOUND = 1e-3  # of a variable's range
-STEADY = 0.8  # a trend from which an arrow is shown
+STEADY = 0.9  # a trend from which an arrow is shown
 NOTABLE = 0.1  # a share from which a variable is named
 
 
@@ -124,7 +124,9 @@ def _trade_offs(design: Design) -> Iterator[Section]:
     if design.goal is None:
         return
     goal = design.responses[design.goal].name
-    narrowest = design.margins[:len(design.limits)].sort_values(["state", "share"]).index
+    margins = design.margins[:len(design.limits)]
+    costly = margins[(margins["state"] != "slack") | margins["without"].notna()]
+    narrowest = costly.sort_values(["state", "share"]).index
     charts = [
         Chart(f"run-trade-off-{limit.name}", f"{goal} against {limit.name}.",
               partial(plots.trade_off, design, k, design.goal))
@@ -206,7 +208,8 @@ def _importance(design: Design) -> Section:
                             "may credit one with another's effect, however well it predicts.")
     if 0 < len(shown) < len(names):
         idle = [names[i] + "†" * entangled[i].item() for i in greatest.index[greatest == 0]]
-        section.text.append(f"Left out, with under 1% of every effect shown: {listed(idle, 100)}.")
+        section.text.append(f"Left out: {listed(idle, 100)}, with under 1% of every effect shown, "
+                            "over the values that were tried.")
 
     rows = [[Cell("R² on held-out designs"),
              *(Cell(model.r_squared, ".2f", bold=True) for model in models.values())]]
