@@ -31,6 +31,7 @@ std::vector<Hold> holds_of(const std::vector<double>& values) {
 
 Index usual_length(const std::vector<Hold>& holds) {
   std::vector<double> lengths;
+  lengths.reserve(holds.size());
   for (const Hold& hold : holds) lengths.push_back(static_cast<double>(hold.rows));
   return std::lround(quantile(lengths, 0.5));
 }

@@ -14,6 +14,7 @@ namespace {
 // A log of more would cost a quick function more than its search does.
 constexpr Index kMostLogged = 10'000;
 constexpr Index kMostLoggedNumbers = 2'000'000;
+constexpr Index kDesignsLogMore = 100;
 // The islands of a larger study would swell its file, so its runs are continued from their start.
 constexpr Index kMostRunsWithFinalStates = 1000;
 
@@ -134,9 +135,9 @@ std::shared_ptr<const Problem> Grid::problem(Index choice) {
 bool Grid::keeps_log(const Problem& problem) const {
   if (!options_.output.path) return false;
   const Index evaluations = limits_for(problem).evaluations;
-  return std::ranges::all_of(recipes_, &Recipe::is_design) ||
-         (size() == 1 &&
-          evaluations <= std::min(kMostLogged, kMostLoggedNumbers / problem.space.dimension()));
+  const Index most = std::min(kMostLogged, kMostLoggedNumbers / problem.space.dimension());
+  if (!std::ranges::all_of(recipes_, &Recipe::is_design)) return size() == 1 && evaluations <= most;
+  return evaluations <= kDesignsLogMore * most;
 }
 
 const Layout& Grid::layout(const Problem& problem, Index recipe) {

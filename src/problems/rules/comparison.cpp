@@ -12,6 +12,8 @@
 namespace skerry::rules {
 namespace {
 
+constexpr std::size_t kLongestFormula = 16'000;
+
 // A part of a formula, and the operator that follows it.
 struct Piece {
   std::size_t begin;
@@ -36,20 +38,41 @@ std::vector<Piece> split_at(std::string_view text, Piece whole,
   return pieces;
 }
 
+// Without blanks at its ends, or brackets around the whole of it.
+Piece unwrapped(std::string_view text, Piece piece) {
+  while (true) {
+    const std::string_view inner = trim(text.substr(piece.begin, piece.end - piece.begin));
+    if (inner.size() < 2 || inner.front() != '(' || inner.back() != ')') return piece;
+    Index depth = 0;
+    for (const char c : inner.substr(0, inner.size() - 1)) {
+      depth += static_cast<Index>(c == '(') - static_cast<Index>(c == ')');
+      if (depth == 0) return piece;
+    }
+    piece.begin = inner.data() - text.data() + 1;
+    piece.end = piece.begin + inner.size() - 2;
+  }
+}
+
 class Compiler {
  public:
   Compiler(const std::string& formula, const Space& space, Row point)
       : formula_(formula), text_(formula), space_(space), point_(point) {
-    // Python's power, in as many characters, so that positions stay true.
-    for (auto at = text_.find("**"); at != std::string::npos; at = text_.find("**")) {
-      text_.replace(at, 2, "^ ");
+    // Other spellings, each in as many bytes, so that positions stay true.
+    for (const auto& [theirs, ours] : {std::pair<std::string_view, std::string_view>("**", "^ "),
+                                       {" and ", " &&  "}, {" or ", " || "}, {"=<", "<="}, {"=>", ">="},
+                                       {"<>", "!="}, {"\u2264", "<= "}, {"\u2265", ">= "}}) {
+      for (auto at = text_.find(theirs); at != std::string::npos; at = text_.find(theirs, at)) {
+        text_.replace(at, ours.size(), ours);
+      }
     }
   }
 
   const std::string& text() const { return text_; }
 
   [[noreturn]] void refuse_at(std::size_t position, const std::string& fault) const {
-    refuse("{}: \"{}\", at character {}: {}", option_origin("require"), formula_, position + 1,
+    const auto begins_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+    const auto before = std::ranges::count_if(formula_.substr(0, position), begins_character);
+    refuse("{}: \"{}\", at character {}: {}", option_origin("require"), formula_, before + 1,
            fault);
   }
 
@@ -72,6 +95,7 @@ class Compiler {
       refuse_at(piece.begin + std::clamp<Index>(error.GetPos(), 0, std::ssize(side)),
                 error.GetCode() == mu::ecUNEXPECTED_EOF    ? "it ends too soon"
                 : error.GetCode() == mu::ecMISSING_PARENS  ? "a bracket is not closed"
+                : error.GetCode() == mu::ecUNEXPECTED_PARENS && token == "(" ? "what stands before this bracket is no function"
                 : error.GetCode() == mu::ecUNEXPECTED_VAR  ? "an operator is missing before " + token
                 : trim(token).empty() ? "this cannot be read"
                                       : fmt::format("\"{}\" cannot stand here", trim(token)));
@@ -125,11 +149,17 @@ std::vector<Comparison> Comparison::parse(const std::string& formula, const Spac
                                           Row point) {
   const Compiler compiler(formula, space, point);
   const std::string& text = compiler.text();
-  const Piece whole{0, text.size()};
-  const bool alternatives = split_at(text, whole, {"||", "?"}).size() > 1;
+  if (text.size() > kLongestFormula) compiler.refuse_at(kLongestFormula, "it is too long");
 
   std::vector<Comparison> all;
-  for (const Piece clause : alternatives ? std::vector{whole} : split_at(text, whole, {"&&"})) {
+  for (std::vector<Piece> left{{0, text.size()}}; !left.empty();) {
+    const Piece clause = unwrapped(text, left.back());
+    left.pop_back();
+    const bool alternatives = split_at(text, clause, {"||", "?"}).size() > 1;
+    if (const auto parts = split_at(text, clause, {"&&"}); !alternatives && parts.size() > 1) {
+      left.insert(left.end(), parts.rbegin(), parts.rend());
+      continue;
+    }
     const std::vector<Piece> sides = split_at(text, clause, {"<=", ">=", "==", "!=", "<", ">", "="});
     const bool compares = text.find_first_of("<>=", clause.begin) < clause.end;
     if (alternatives || sides.size() == 1 || std::ranges::count(sides, "!=", &Piece::next) > 0) {

@@ -93,7 +93,7 @@ TEST(Rules, RepairGivesTheNearestPoint) {
 
 TEST(Rules, SpreadingSortsVariablesThatMustBeInOrder) {
   Point x(Values{0.9, 0.1, 0.5});
-  make_rules(Space::cube(3, 0, 1), {"x1 <= x2 && x2 <= x3"})->spread(*x);
+  make_rules(Space::cube(3, 0, 1), {"((x1 <= x2) and (x2) =< (x3))"})->spread(*x);
   EXPECT_NEAR((*x)(0), 0.1, 1e-12);
   EXPECT_NEAR((*x)(1), 0.5, 1e-12);
   EXPECT_NEAR((*x)(2), 0.9, 1e-12);
