@@ -136,8 +136,9 @@ void try_lines(Input& input, const Problem& problem, PointPrinter& printer) {
 
 // Trying a program needs no bounds, and its first point can tell the dimension.
 void fill_from_input(ProblemOptions& options, Input& input) {
-  if (options.names.empty() || !is_own_problem(options.names[0]) || !options.variables.empty())
+  if (options.names.empty() || !is_own_problem(options.names[0]) || !options.variables.empty()) {
     return;
+  }
   if (options.lower.empty()) options.lower = {-kMaxBound};
   if (options.upper.empty()) options.upper = {kMaxBound};
   if (implied_dimension(options) || !options.dimension.empty()) return;
@@ -195,7 +196,8 @@ Command eval_command() {
           "  skerry eval study.toml    # given no points: its first starting point, or the centre\n"
           "  skerry eval study.toml --start run.h5 --keep best    # the files of the best point\n"
           "  mpirun -np 8 skerry eval study.toml <points.txt",
-          eval, true};
+          eval,
+          true};
 }
 
 }  // namespace skerry

@@ -138,8 +138,9 @@ std::string error_table(const FitReport& report) {
   const auto add = [&rows](const std::string& name, const PredictedRows& set) {
     const Errors errors = Errors::of(set.measured, set.predicted);
     rows.push_back({name});
-    for (const NamedMeasure& measure : kMeasures)
+    for (const NamedMeasure& measure : kMeasures) {
       rows.back().push_back(figure(errors.*measure.value));
+    }
     rows.back().push_back(percent(set.coverage()));
   };
   for (const RowSet set : sets_in(report)) add(kRowSetNames[set], report.sets[set]);

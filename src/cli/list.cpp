@@ -35,7 +35,7 @@ Json catalogue() {
     all["algorithms"].push_back({{"name", method.name},
                                  {"summary", method.summary},
                                  {"design", method.is_design},
-{"islands", method.islands},
+                                 {"islands", method.islands},
                                  {"migration", method.migration},
                                  {"parameters", parameters_of(method)}});
   }

@@ -11,7 +11,8 @@ namespace skerry {
 // appears as it comes.
 class PointPrinter {
  public:
-  PointPrinter(std::shared_ptr<const Problem> problem, Runtime& runtime, Terminal& terminal, bool json);
+  PointPrinter(std::shared_ptr<const Problem> problem, Runtime& runtime, Terminal& terminal,
+               bool json);
 
   // On rank 0. `line` is 0 for a point that the user did not type.
   void add(ConstRow x, Index line);

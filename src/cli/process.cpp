@@ -93,8 +93,9 @@ std::unique_ptr<Mailbox> join_ranks(Terminal& terminal, const Launcher& launcher
   std::promise<void> started;
   const std::jthread watch([&, done = started.get_future()] {
     for (const double start = now(); done.wait_for(100ms) != std::future_status::ready;) {
-      if (stop.requested() && caught_signal != SIGUSR1 && now() > start + 2.0)
+      if (stop.requested() && caught_signal != SIGUSR1 && now() > start + 2.0) {
         end_process(128 + caught_signal);
+      }
       if (speaks && static_cast<int>(10 * (now() - start)) == 200) {
         terminal.note(fmt::format(
             "waiting for {} tasks to start skerry; if only this one does, set SKERRY_ALONE=1",

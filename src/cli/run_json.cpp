@@ -45,7 +45,9 @@ Json to_json(const RunRecord& run, const std::vector<Variable>& named) {
     json["constraints"] = run.constraints;
   }
   if (!named.empty() && named.size() == run.x.size()) json["variables"] = by_name(named, run.x);
-  for (const ResponseRow& response : run.responses) json["responses"][response.name] = response.value;
+  for (const ResponseRow& response : run.responses) {
+    json["responses"][response.name] = response.value;
+  }
   return json;
 }
 

@@ -23,7 +23,8 @@ void print_runs_as_json(Terminal& terminal, const RunSource& runs, const StudyOp
 void print_unfinished_fit_as_json(Terminal& terminal, const Journal& journal);
 
 // "gain = 81.2 dB", and "at least 80" with how it stands.
-std::vector<std::string> describe_response(const Response& response, double value, double tolerance);
+std::vector<std::string> describe_response(const Response& response, double value,
+                                           double tolerance);
 
 // One run in full, or a study as a row for each problem and algorithm.
 void print_summary(Terminal& terminal, const RunSource& runs, const StudyOptions& study);

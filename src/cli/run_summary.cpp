@@ -39,7 +39,9 @@ void add_point(const std::vector<double>& x, const std::vector<Variable>& named,
 
 void add_responses(const RunRecord& run, double tolerance, Rows& rows) {
   Rows table;
-  for (const ResponseRow& row : run.responses) table.push_back(describe_response(row, row.value, tolerance));
+  for (const ResponseRow& row : run.responses) {
+    table.push_back(describe_response(row, row.value, tolerance));
+  }
   const char* heading = "best";
   for (const std::string& line : split(aligned(table), '\n')) {
     if (!line.empty()) rows.push_back({std::exchange(heading, ""), line});
@@ -67,8 +69,9 @@ std::string describe_stop(const RunRecord& run) {
 
 std::string describe_schedule(const RunRecord& run, const StudyOptions& study) {
   std::string text = run.schedule;
-  if (run.parallel != RunRecord::kUnknown)
+  if (run.parallel != RunRecord::kUnknown) {
     text += fmt::format(", {} at once", grouped(run.parallel));
+  }
   if (run.asynchronous()) return text + "; --seed makes a run repeatable";
   text += fmt::format("; to repeat it, give --seed {}", run.seed);
   if (!study.parallel || run.islands > 1) text += fmt::format(" --islands {}", run.islands);
@@ -98,7 +101,8 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
   } else {
     const Rows set_points = set_point_rows(study.problem, run);
     if (run.responses.empty()) {
-      rows.push_back({"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
+      rows.push_back(
+          {"best", set_points.empty() ? fmt::format("{:.10g}", run.best) : set_points[0][1]});
     }
     add_responses(run, study.problem.tolerance.value_or(Problem().tolerance), rows);
     if (study.problem.noisy || !std::isnan(run.standard_error)) {
@@ -113,7 +117,9 @@ std::string describe_run(const StoredRun& stored, const StudyOptions& study) {
     if (!std::isnan(run.error())) rows.push_back({"error", fmt::format("{:.4g}", run.error())});
     if (set_points.empty()) add_point(run.x, declared_variables(study.problem), rows);
     if (!set_points.empty()) rows.insert(rows.end(), set_points.begin() + 1, set_points.end());
-    if (!run.constraints.empty() && run.responses.empty()) rows.push_back({"constraints", list_numbers(run.constraints)});
+    if (!run.constraints.empty() && run.responses.empty()) {
+      rows.push_back({"constraints", list_numbers(run.constraints)});
+    }
   }
   rows.push_back(
       {"evaluations",
@@ -199,7 +205,8 @@ class StudyTable {
 
 }  // namespace
 
-std::vector<std::string> describe_response(const Response& response, double value, double tolerance) {
+std::vector<std::string> describe_response(const Response& response, double value,
+                                           double tolerance) {
   constexpr double kBinding = 1e-3;  // of the limit
   std::vector<std::string> terms;
   if (!response.goal.empty()) terms.push_back(response.goal);

@@ -46,8 +46,9 @@ toml::table to_table(const Settings& settings, const Options& options) {
     if (!option.shapes_result || !settings.has(option.name)) continue;
     if (option.type == Type::kPairs) {
       toml::table pairs;
-      for (const Assignment& pair : settings.pairs(option.name))
+      for (const Assignment& pair : settings.pairs(option.name)) {
         pairs.insert(escape_bytes(pair.key), escape_bytes(pair.value));
+      }
       table.insert(option.name, std::move(pairs));
     } else if (option.type != Type::kTables && option.count == Option::Count::kOne) {
       insert_typed(option.type, *settings.text(option.name),

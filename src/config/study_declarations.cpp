@@ -24,8 +24,9 @@ std::string print_shard(Shard shard) { return fmt::format("{}/{}", shard.index, 
 
 Scheduling parse_schedule(const std::string& text) {
   const auto found = std::ranges::find(kSchedulingNames, text);
-  if (found == kSchedulingNames.end())
+  if (found == kSchedulingNames.end()) {
     refuse("it is \"{}\"; it must be lockstep or asynchronous", text);
+  }
   return static_cast<Scheduling>(found - kSchedulingNames.begin());
 }
 
@@ -67,7 +68,9 @@ template <class Struct>
 void declare_members(Binder& bind, Struct& island) {
   bind(island.population, "population", "N", "members on each island", closed(1, kMaxPopulation));
   bind(island.set, "set", "KEY=VALUE",
-       "an algorithm parameter, such as form=paper or de.weight=0.7, and KEY=A,B compares; `skerry list` names them").value_may_be_list = true;
+       "an algorithm parameter, such as form=paper or de.weight=0.7, and KEY=A,B compares; `skerry "
+       "list` names them")
+      .value_may_be_list = true;
 }
 
 }  // namespace

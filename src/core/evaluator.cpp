@@ -61,7 +61,9 @@ void Evaluator::repair(Points& x, Index count) const {
 }
 
 void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {
-  if (!problem_.rules) [[likely]] return evaluate_allowed(x, f);
+  if (!problem_.rules) [[likely]] {
+    return evaluate_allowed(x, f);
+  }
   repaired_.resize(x.size());
   for (Index i = 0; i < x.size(); ++i) repaired_[i].copy(x[i]);
   repair(repaired_, x.size());

@@ -65,8 +65,9 @@ std::vector<double> responses_from_outputs(std::span<const Response> responses,
                                            std::span<const double> outputs) {
   std::vector<double> values(responses.size(), kNaN);
   Index c = 0;
-  for_each_limit(responses,
-                 [&](Index r, Limit limit) { values[r] = limit.limit + outputs[++c] / limit.factor; });
+  for_each_limit(responses, [&](Index r, Limit limit) {
+    values[r] = limit.limit + outputs[++c] / limit.factor;
+  });
   for (std::size_t r = 0; r < values.size(); ++r) {
     if (!responses[r].goal.empty()) values[r] = outputs[0];
   }

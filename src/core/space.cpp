@@ -164,7 +164,9 @@ double Space::nearest(Index variable, double value) const {
 
 double Space::neighbour(Index variable, double value, int direction) const {
   const Variable& v = variables_[variable];
-  if (v.choices.empty()) return nearest(variable, value + direction * (v.step > 0.0 ? v.step : 1.0));
+  if (v.choices.empty()) {
+    return nearest(variable, value + direction * (v.step > 0.0 ? v.step : 1.0));
+  }
   double next = direction > 0 ? v.upper : v.lower;
   for (const double choice : v.choices) {
     if (direction * (choice - value) > 0.0 && direction * (choice - next) < 0.0) next = choice;

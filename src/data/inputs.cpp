@@ -190,7 +190,8 @@ std::vector<Index> order_by_values(const Table& table, Index target,
                            [](double a, double b) { return a + 0.0 * b; });
   }
   std::vector<Index> rows = indices(table.rows());
-  std::ranges::stable_partition(rows, [&sums](Index r) { return !std::isnan(sums[r]); });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [&sums](Index r) { return !std::isnan(sums[r]); });
   const auto key_in = [&](Index i) {
     return [&column = values(i)](Index r) { return std::isnan(column[r]) ? kInfinity : column[r]; };
   };

@@ -81,8 +81,9 @@ Log training_log(Table train, const std::optional<Table>& test, const DatasetOpt
     axis = find_time_axis(train, options.time, options.dates);
   }
   if (axis && train.header.find(axis.column) == train.header.find(options.target)) {
-    if (!options.time.empty())
+    if (!options.time.empty()) {
       refuse("\"{}\" is the target, so it cannot be the time", axis.column);
+    }
     axis = {};
   }
   Times times = times_of(train, axis, options);

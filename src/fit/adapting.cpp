@@ -13,8 +13,9 @@ Predictions follow(Adapter& adapter, const FrozenRun& run, Index first) {
   Predictions adapted{{}, {}, run.predicted.floor};
   std::vector<double> features(run.samples.inputs());
   for (Index s = first; s < run.samples.size(); ++s) {
-    if (s > first && !run.folds.empty() && run.folds[s] != run.folds[s - 1])
+    if (s > first && !run.folds.empty() && run.folds[s] != run.folds[s - 1]) {
       adapter.forget_errors();
+    }
     for (Index j = 0; j < run.samples.inputs(); ++j) features[j] = run.samples.x(j, s);
     const Estimate estimate = adapter.predict(features, run.predicted.at(s), run.places[s]);
     adapted.values.push_back(std::max(estimate.value, adapted.floor));

@@ -25,8 +25,9 @@ std::vector<double> forward_losses(const Samples& samples) {
     std::ranges::transform(errors, held_out.y, errors.begin(), std::minus());
     // Drift shifts a whole fold, and would drown what a cycle explains within it.
     const double bias = mean(errors);
-    for (const double error : errors)
+    for (const double error : errors) {
       losses.push_back(std::pow(error - bias, 2) + 0.25 * bias * bias);
+    }
   }
   return losses;
 }

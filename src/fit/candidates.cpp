@@ -140,8 +140,9 @@ std::vector<Candidate> auto_candidates(const FitOptions& options, const FeatureM
   // A fit that 0.1.1 began goes on with its own candidates.
   const bool large = rows > kLargeTable && options.read_as_logs;
   // A perceptron does not follow a drifting plant well, unless it has many rows.
-  if (large || (rows >= kLeastForPerceptron && split != Split::kForward && options.read_as_logs))
+  if (large || (rows >= kLeastForPerceptron && split != Split::kForward && options.read_as_logs)) {
     candidates.push_back({"perceptron", {.family = Family::kPerceptron, .on_ridge = lagged}});
+  }
   // In a log, idle inputs drift too, and a ridge takes that for an effect.
   if (split == Split::kForward && !lagged && !large && options.read_as_logs) {
     if (features <= kMostForLasso) candidates.push_back({"lasso", {.slopes = Slopes::kLasso}});

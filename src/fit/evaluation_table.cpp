@@ -14,13 +14,17 @@ StoredRun all_runs(const std::string& path) {
   ResultsReader results(path);
   std::optional<StoredRun> all = results.next();
   while (auto next = results.next()) {
-    const auto problem = [](const RunRecord& r) { return std::tie(r.problem, r.dimension, r.instance); };
+    const auto problem = [](const RunRecord& r) {
+      return std::tie(r.problem, r.dimension, r.instance);
+    };
     if (problem(next->record) != problem(all->record)) {
       refuse("{} holds several problems, and a model is of one", path);
     }
     std::ranges::move(next->evaluations, std::back_inserter(all->evaluations));
   }
-  if (all) std::erase_if(all->evaluations, [](const auto& row) { return std::isnan(row.violation); });
+  if (all) {
+    std::erase_if(all->evaluations, [](const auto& row) { return std::isnan(row.violation); });
+  }
   if (!all || all->evaluations.empty()) {
     refuse("{} has no log of evaluations that worked; a design such as sobol keeps one", path);
   }
@@ -43,10 +47,12 @@ EvaluationTable read_evaluation_table(const std::string& path) {
 
   for (Index i = 0; i < run.dimension; ++i) {
     if (run.word_for(i, log[0].x[i])) {
-      read.table.add_words(run.variable_name(i),
-                           column([&](const auto& row) { return run.word_for(i, row.x[i]).value(); }));
+      read.table.add_words(run.variable_name(i), column([&](const auto& row) {
+                             return run.word_for(i, row.x[i]).value();
+                           }));
     } else {
-      read.table.add_numbers(run.variable_name(i), column([i](const auto& row) { return row.x[i]; }));
+      read.table.add_numbers(run.variable_name(i),
+                             column([i](const auto& row) { return row.x[i]; }));
     }
   }
   const auto add_output = [&](const std::string& name, Index output) {

@@ -32,8 +32,9 @@ std::vector<Index> cases_worth_learning(const Dataset& data) {
   const Samples sure = train.pick(std::span(cases).first(half)).thinned(kMostCases);
   const std::vector<double> predicted = predict(ridge.members[0].terms, sure.x);
   double noise = 0.0;
-  for (Index s = 0; s < sure.size(); ++s)
+  for (Index s = 0; s < sure.size(); ++s) {
     noise += std::pow(sure.y[s] - predicted[s], 2) / sure.size();
+  }
 
   // The variance of what is learnt from k cases goes as their mean noise over k.
   std::vector<double> doubts{kInfinity};

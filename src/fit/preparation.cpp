@@ -50,14 +50,14 @@ Dataset prepare_dataset(FitTables tables, const FitOptions& options) {
            join(pick(train.header.names, train.columns_of(ColumnKind::kNumeric)), ", "));
   }
   DatasetOptions wanted{.target = options.target.value_or(tables.default_target),
-                                .inputs = column_names(options.inputs, train.header),
-                                .ignored = column_names(options.ignore, train.header),
-                                .lags = options.lags.value_or(0),
-                                .as_is = !options.screened,
-                                .delay = options.delay.value_or(0),
-                                .time = options.time,
-                                .dates = date_order_named(options.dates),
-                                .numbers_only = !options.read_as_logs};
+                        .inputs = column_names(options.inputs, train.header),
+                        .ignored = column_names(options.ignore, train.header),
+                        .lags = options.lags.value_or(0),
+                        .as_is = !options.screened,
+                        .delay = options.delay.value_or(0),
+                        .time = options.time,
+                        .dates = date_order_named(options.dates),
+                        .numbers_only = !options.read_as_logs};
   for (const std::string& name : tables.results) {
     const bool is_target = train.header.find(wanted.target) == train.header.find(name);
     if (wanted.inputs.empty() && !is_target) wanted.ignored.push_back(name);

@@ -21,8 +21,9 @@ std::optional<Fit> run_fit(Job& job, FitOptions options, std::optional<FitTables
   options.read_as_logs = !stored || stored->read_as_logs;
 
   Dataset data;
-  if (runtime.is_root())
+  if (runtime.is_root()) {
     data = prepare_dataset(tables ? std::move(*tables) : read_tables(options), options);
+  }
   runtime.ranks().from_first(data);
   options.tables_checksum = checksum(data);
   const auto cv =

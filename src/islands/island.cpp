@@ -104,8 +104,9 @@ Population Island::learn_known() {
     own.resize(i + 1);
     problem.space.encode(problem.known->point(best[k]), own.x[i]);
     own.f[i] = evaluator_.take_known(own.x[i], problem.known->outputs(best[k]));
-    if (plan_.layout.role(index_).asks_and_tells)
+    if (plan_.layout.role(index_).asks_and_tells) {
       tell_known(own.x[i], own.f[i], evaluator_.constraints(0));
+    }
   }
   return own;
 }

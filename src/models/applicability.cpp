@@ -142,8 +142,9 @@ ApplicabilityDomain::Verdict ApplicabilityDomain::judge(const Matrix& x) const {
     double& value = said.values[s];
     if (!second_opinion_.empty()) {
       if (wanted_.low) value = std::max(value, second[s] - usual_difference_);
-      if (wanted_.high)
+      if (wanted_.high) {
         value = std::min(value, std::max(second[s] + usual_difference_, said.floor));
+      }
     }
     consider(said.margins[s] / widest_margin_, "the interval is unusually wide here");
     consider(blended.spreads[s] / said.margins[s] / widest_spread_,

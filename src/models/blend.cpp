@@ -16,8 +16,9 @@ Matrix error_products(const CandidatePredictions& by_candidate, std::span<const 
                       std::span<const Index> cases) {
   Matrix errors(std::ssize(by_candidate), std::ssize(cases));
   for (Index c = 0; c < errors.rows(); ++c) {
-    for (Index s = 0; s < errors.columns(); ++s)
+    for (Index s = 0; s < errors.columns(); ++s) {
       errors(c, s) = by_candidate[c][cases[s]] - y[cases[s]];
+    }
   }
   Matrix products(errors.rows(), errors.rows());
   dense::add_row_products(products, errors, errors);

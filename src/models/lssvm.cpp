@@ -162,8 +162,9 @@ class Lssvm final : public Learner {
 
   std::optional<Expansion> expand(const KernelSettings& settings) const {
     if (!local() &&
-        samples_.size() > (design_.economical ? 2 * kLeastCentres : design_.exact_cases))
+        samples_.size() > (design_.economical ? 2 * kLeastCentres : design_.exact_cases)) {
       return low_rank(settings);
+    }
     const Matrix z = frame_.embedding(settings)(samples_.x);
     const Matrix y = frame_.warped_target(samples_.y, settings.target_slopes.row(0));
     if (local()) return train_experts(design_.kernel, z, y.row(0), settings.noise, seed_);

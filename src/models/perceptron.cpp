@@ -139,8 +139,9 @@ class Perceptron final : public Learner {
     Term term{
         "perceptron",
         {{"scales", scales_}, {"target", Matrix(std::array{target_.centre, target_.unit()})}}};
-    for (Index l = 0; l <= kHiddenLayers; ++l)
+    for (Index l = 0; l <= kHiddenLayers; ++l) {
       term.arrays.push_back({layer_name(l), layers[l].weights});
+    }
     return {term};
   }
 
@@ -165,8 +166,9 @@ class Perceptron final : public Learner {
       dense::multiply(before, Into::kSet, Left::plain(layers[l].by_output),
                       Matrix::transpose_of(layers[l].weights));
       for (Index s = 0; s < before.rows(); ++s) {
-        for (Index j = 0; j < before.packs(); ++j)
+        for (Index j = 0; j < before.packs(); ++j) {
           before.packs(s)[j] *= layers[l].input_slopes.packs(s)[j];
+        }
       }
     }
     for (TrainedLayer& layer : layers) layer.descend(rate, decay);
@@ -191,8 +193,9 @@ void check_perceptron(const Term& term, Index inputs) {
   term.shaped("scales", inputs, 2);
   term.shaped("target", 1, 2);
   Index nodes = inputs + 1;
-  for (Index l = 0; l < kHiddenLayers; ++l)
+  for (Index l = 0; l < kHiddenLayers; ++l) {
     nodes = term.shaped(layer_name(l), nodes, kNodes).columns();
+  }
   term.shaped(layer_name(kHiddenLayers), nodes, 1);
 }
 

@@ -94,8 +94,9 @@ Predictor::Sources Predictor::sources(const TableHeader& header) {
     header.require(map.target, fmt::format(", from which {} learns", option_name("adapt")));
   }
   const bool has_target = has_own_column(header, map);
-  for (Encoder* encoder : {&encoder_, &repeats_})
+  for (Encoder* encoder : {&encoder_, &repeats_}) {
     encoder->bind(header, needs_target() || has_target);
+  }
   names_ = header.names;
 
   Sources sources;

@@ -96,8 +96,9 @@ TreeGrower::TreeGrower(const Matrix& x, TreeShape shape, std::uint64_t seed)
 }
 
 std::span<Index> TreeGrower::draw(std::span<Index> cases, Index count) {
-  for (Index i = 0; i < count; ++i)
+  for (Index i = 0; i < count; ++i) {
     std::swap(cases[i], cases[i + random_.below(std::ssize(cases) - i)]);
+  }
   return cases.first(count);
 }
 

@@ -44,14 +44,16 @@ struct ProgramOptions {
 Opener with_responses(Opener opener, const std::vector<ResponseSource>& responses);
 
 // A shared library that exports the functions of skerry/plugin.h.
-Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension, const std::vector<ResponseSource>& responses = {});
+Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension,
+                     const std::vector<ResponseSource>& responses = {});
 
 // A program that keeps running, reads a point a line and answers a line for each.
 Opener worker_opener(const std::string& command, const ProgramOptions& options);
 
 // "FILE.py" or "FILE.py:FUNCTION", served by a worker.
 std::string python_file(const std::string& function);
-Opener python_opener(const std::string& function, const Space& space, const ProgramOptions& options);
+Opener python_opener(const std::string& function, const Space& space,
+                     const ProgramOptions& options);
 
 // A program that starts once for each point, in a folder of its own.
 Opener command_opener(const std::string& command, const Space& space,

@@ -46,10 +46,12 @@ ApplicabilityDomain domain_of(const SetPoints& search, Index k) {
   Matrix cases = comparable_cases(sensor, search.variables);
   for (Index j = 0; j < cases.rows(); ++j) {
     const Variable& variable = search.variables[sensor.sources[j].variable];
-    if (sensor.model.map.features[j].kind != Feature::Kind::kReading || !variable.choices.empty())
+    if (sensor.model.map.features[j].kind != Feature::Kind::kReading || !variable.choices.empty()) {
       continue;
-    for (double& value : cases.row(j))
+    }
+    for (double& value : cases.row(j)) {
       value = std::min(std::max(value, variable.lower), variable.upper);
+    }
   }
   return {sensor.model, sensor.report, cases, wanted};
 }

@@ -67,8 +67,9 @@ std::vector<Proposal> AsynchronousDriver::ask_search(Index most) {
   }
   std::erase_if(
       points, [&](const Proposal& point) { return cache_.find(0, point.id, point.x) == nullptr; });
-  for (const auto& [number, row] : std::exchange(unasked_, {}))
+  for (const auto& [number, row] : std::exchange(unasked_, {})) {
     search_.tell_known(row.x, row.outputs);
+  }
   return points.empty() ? search_.ask_up_to(most) : points;
 }
 
@@ -104,9 +105,10 @@ void AsynchronousDriver::tell(const Task& answered) {
 
 Bytes AsynchronousDriver::take_entries() {
   finished_ = search_.finished();
-  if (finished_)
+  if (finished_) {
     return std::exchange(entries_, {}) +
            entry_of(Entry::Kind::kFinished, run_, 0, search_.result());
+  }
   if (!events_.events.empty()) {
     events_.seconds = search_.seconds();
     entries_ += entry_of(Entry::Kind::kAsksAndTells, run_, 0, events_);

@@ -42,8 +42,9 @@ Index IslandExecutor::evaluate(const Batch& batch, double deadline) {
   const Index done =
       cached ? evaluate_through_cache(batch, deadline) : evaluate_missed(batch, deadline);
   if (open_.is_journalled() || batch.numbers[0] == 0 || cached) worker_.flush();
-  if (!cached && !open_.is_journalled() && !open_.problem->logged && deadline == kInfinity)
+  if (!cached && !open_.is_journalled() && !open_.problem->logged && deadline == kInfinity) {
     untimed_batches_ = kBatchesBetweenTimings;
+  }
   return done;
 }
 

@@ -69,9 +69,10 @@ void Job::begin(const JobOutline& outline) {
   runtime_.ranks().barrier();  // every rank has accepted its input, and opened its objectives
   with_store([&](CheckpointStore& store) {
     Observer& observer = runtime_.observer();
-    if (starts_afresh())
+    if (starts_afresh()) {
       observer.note(
           fmt::format("every point in {} failed, so the job starts afresh", *output_.path));
+    }
     if (store.found_damage()) {
       observer.note(fmt::format(
           "the journal of {} is damaged; going on from its sound entries and the last checkpoint",
@@ -95,8 +96,9 @@ void Job::schedule(const Runs& runs, Mailbox& replies,
   runtime_.with_root([&](RootState& root) {
     const auto [first, stride, count] = runs.numbers;
     Index unfinished = 0;
-    for (Index i = 0; i < count; ++i)
+    for (Index i = 0; i < count; ++i) {
       unfinished += root.store->journal().finished(first + i * stride) ? 0 : 1;
+    }
     if (unfinished == 0) return;
     placement = place(replies.size(), unfinished, runs);
     root.scheduler.emplace(*root.store, runs, *placement,
@@ -152,8 +154,9 @@ std::vector<RunRecord> Job::run(const std::vector<RunPlan>& plans) {
   }
   run(runs);
   std::vector<RunRecord> records;
-  for (const Bytes& bytes : results(first, std::ssize(plans)))
+  for (const Bytes& bytes : results(first, std::ssize(plans))) {
     records.push_back(from_bytes<RunRecord>(bytes));
+  }
   return records;
 }
 
@@ -200,8 +203,9 @@ std::vector<ActivityTimes> Job::wind_down() {
     runtime_.check();
   }
   std::vector<ActivityTimes> ranks;
-  for (const Bytes& bytes : runtime_.ranks().gather(to_bytes(ours)))
+  for (const Bytes& bytes : runtime_.ranks().gather(to_bytes(ours))) {
     ranks.push_back(from_bytes<ActivityTimes>(bytes));
+  }
   return ranks;
 }
 

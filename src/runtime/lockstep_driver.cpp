@@ -51,9 +51,7 @@ std::optional<RunAssignment> LockstepDriver::draw_run() {
 void LockstepDriver::announce(Index run) {
   if (worker_.runs.costliest == Problem::Kind::kFormula) return;
   const RunPlan plan = worker_.runs.plan(run);
-  if (is_quick(*plan.problem) ||
-      !worker_.objectives.open(plan)->is_journalled())
-    return;
+  if (is_quick(*plan.problem) || !worker_.objectives.open(plan)->is_journalled()) return;
   worker_.entries += entry_of(Kind::kSnapshot, run, 0, describe(plan));
   report_progress(run, plan, {}, 0.0);
   worker_.ask({Request::Kind::kReceipt});

@@ -42,8 +42,9 @@ std::shared_ptr<OpenProblem> ObjectivePool::open(const std::shared_ptr<const Pro
 std::shared_ptr<OpenProblem> ObjectivePool::open(const RunPlan& plan) {
   auto opened = open(plan.problem);
   // An asynchronous run has nothing else to resume from.
-  if (plan.problem->kind == Problem::Kind::kProgram || plan.schedule == Scheduling::kAsynchronous)
+  if (plan.problem->kind == Problem::Kind::kProgram || plan.schedule == Scheduling::kAsynchronous) {
     return opened;
+  }
   const Layout& layout = plan.layout;
   const double points_in_epoch = static_cast<double>(layout.islands * layout.role(0).cost) *
                                  static_cast<double>(layout.interval);

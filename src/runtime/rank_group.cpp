@@ -81,8 +81,9 @@ Bytes RankGroup::broadcast(Bytes bytes, Index root) {
   const Index place = (rank() - root + size_) % size_;
   for (Index informed = 1; informed < size_; informed *= 2) {
     if (place < informed && place + informed < size_) send((rank() + informed) % size_, bytes);
-    if (place >= informed && place < 2 * informed)
+    if (place >= informed && place < 2 * informed) {
       bytes = receive((rank() - informed + size_) % size_);
+    }
   }
   if (size_ > 1) mailbox_.await_sends();
   return bytes;

@@ -33,8 +33,9 @@ Runtime::Runtime(Mailbox& mailbox, Observer& observer, const StopToken* stop, bo
       supervised_(supervised) {
   mailbox.while_waiting = [this] {
     // A rank 0 that waits anyway answers sooner than its supervisor wakes.
-    if (const std::unique_lock lock(root_mutex_, std::try_to_lock); lock && is_root())
+    if (const std::unique_lock lock(root_mutex_, std::try_to_lock); lock && is_root()) {
       serve_requests();
+    }
     check();
   };
 }

@@ -107,8 +107,9 @@ void Runtime::tell_root(const Notice& notice) {
 
 void Runtime::tell_all(const Notice& notice) {
   const Bytes bytes = to_bytes(notice);
-  for (Index rank = 1; rank < mailbox_.size(); ++rank)
+  for (Index rank = 1; rank < mailbox_.size(); ++rank) {
     mailbox_.send(rank, Channel::kControl, bytes);
+  }
 }
 
 void Runtime::read(const Notice& notice) {
@@ -123,8 +124,9 @@ void Runtime::read(const Notice& notice) {
     case Notice::Kind::kStop:
       return begin_to_stop(notice.cause);
     case Notice::Kind::kEnded:
-      if (notice.ending.status != Status::kDone || ++ranks_done_ == mailbox_.size())
+      if (notice.ending.status != Status::kDone || ++ranks_done_ == mailbox_.size()) {
         end_job(notice.ending);
+      }
   }
 }
 
@@ -207,8 +209,9 @@ void Runtime::end_job(Ending ending) {
     };
     attempt([&] { stopped ? store.suspend() : store.abandon(); });
     if (has_work) ending.saved_as = store.output();
-    if (has_work && ending.status != Status::kBadInput)
+    if (has_work && ending.status != Status::kBadInput) {
       attempt([&] { observer_.cut_short(store.journal()); });
+    }
   }
   observer_.ended(ending);
   tell_all({Notice::Kind::kHalt, ending});

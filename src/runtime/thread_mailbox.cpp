@@ -50,8 +50,9 @@ class ThreadMailbox final : public Mailbox {
     for (std::optional<Message> message;; while_waiting()) {
       std::unique_lock lock(own_.mutex);
       const auto arrived = [&] { return (message = own_.take(channel, from)).has_value(); };
-      if (arrived() || own_.filled.wait_for(lock, kBetweenChecks, arrived))
+      if (arrived() || own_.filled.wait_for(lock, kBetweenChecks, arrived)) {
         return std::move(message->bytes);
+      }
     }
   }
 
@@ -65,8 +66,9 @@ class ThreadMailbox final : public Mailbox {
 std::vector<std::unique_ptr<Mailbox>> open_thread_mailboxes(Index count) {
   const auto inboxes = std::make_shared<std::vector<Inbox>>(count);
   std::vector<std::unique_ptr<Mailbox>> mailboxes(count);
-  for (Index rank = 0; rank < count; ++rank)
+  for (Index rank = 0; rank < count; ++rank) {
     mailboxes[rank] = std::make_unique<ThreadMailbox>(inboxes, rank);
+  }
   return mailboxes;
 }
 

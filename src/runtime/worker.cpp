@@ -44,7 +44,9 @@ Task Worker::work_until_answered(Request request) {
 Index Worker::evaluate(OpenProblem& open, Origin origin, const Batch& batch, double deadline) {
   return open.sizer.cut(batch, deadline, [&](const Batch& piece) {
     constexpr std::size_t kMostHeld = 1 << 20;
-    if (open.is_journalled() || entries.size() > kMostHeld) flush();  // the last piece's entries go with whatever follows it
+    if (open.is_journalled() || entries.size() > kMostHeld) {
+      flush();  // the last piece's entries go with whatever follows it
+    }
     evaluate_piece(open, origin, piece);
   });
 }
@@ -75,11 +77,12 @@ void Worker::evaluate_piece(OpenProblem& open, Origin origin, Batch piece) {
       crashed_ = crashed_ ||
                  (program && outcome.status == Outcome::Status::kFailed && outcome.exit_code != 0);
     }
-    entries += entry_of(problem.is_logged() ? Entry::Kind::kEvaluations : Entry::Kind::kReplay, origin.run,
-                        origin.island, rows);
+    entries += entry_of(problem.is_logged() ? Entry::Kind::kEvaluations : Entry::Kind::kReplay,
+                        origin.run, origin.island, rows);
   }
-  if (first && failed(0))
+  if (first && failed(0)) {
     Entry{Entry::Kind::kFailure, origin.run, 0, outcomes_[0].cause()}.append_to(entries);
+  }
 }
 
 Reply Worker::ask(Request request) {

@@ -133,8 +133,9 @@ void CheckpointStore::begin(StudyHeader study, Sources sources, SignalWindow win
   study.holds_results = destination_.holds_results;
   study.sources = sources.text();
   const auto continued = [&](SharedFile file) {
-    if (stored_journal_ && !stored_results_)
+    if (stored_journal_ && !stored_results_) {
       return stored_journal_->copy_to(std::move(file), study);
+    }
     Journal journal(study, std::move(file));
     if (stored_results_) journal.import(*stored_results_);
     if (stored_journal_) journal.supplement(*stored_journal_);
@@ -237,8 +238,9 @@ void CheckpointStore::finish(const Write& write) {
 }
 
 void CheckpointStore::abandon() {
-  if (begun() ? !journal_->has_work() || finished_before_ : claim_ && claim_->size() == 0)
+  if (begun() ? !journal_->has_work() || finished_before_ : claim_ && claim_->size() == 0) {
     remove_journal();
+  }
 }
 
 void CheckpointStore::remove_journal() {

@@ -71,8 +71,9 @@ std::optional<Journal> Journal::read(SharedFile file, Index length) {
         described = described || entry.kind == Kind::kStudy;
         journal.end_ = offset;
         if (!after_gap || stands_alone(entry) ||
-            (opens_a_run(entry) && !journal.open_.contains(entry.run)))
+            (opens_a_run(entry) && !journal.open_.contains(entry.run))) {
           journal.index(entry);
+        }
       });
   return described ? std::optional(std::move(journal)) : std::nullopt;
 }
@@ -132,8 +133,9 @@ void Journal::cut_to(Index length) {
   for (std::string_view rest = dropped; !rest.empty();) {
     const std::string_view bytes = rest;
     const Entry entry = pop_entry(rest);
-    if (entry.kind == Kind::kStudy || opens_a_run(entry))
+    if (entry.kind == Kind::kStudy || opens_a_run(entry)) {
       add(bytes.substr(0, entry.encoded_size()));
+    }
   }
 }
 
@@ -188,8 +190,9 @@ void Journal::supplement(const Journal& other) {
   Index run = -1;
   for (const auto& [key, extent] : other.logs_) {
     if (std::exchange(run, key.first) != key.first) {
-      for (const LoggedEvaluation& row : evaluations(run))
+      for (const LoggedEvaluation& row : evaluations(run)) {
         here.insert({run, row.island, row.number});
+      }
     }
     auto rows = from_bytes<Evaluations>(payload_of(other.bytes_at(extent)));
     std::erase_if(rows, [&](const auto& row) {
@@ -225,7 +228,10 @@ Journal Journal::reopened_in(SharedFile file) const {
   for (Index run = 0; run < std::ssize(finished_); ++run) {
     if (!finished(run)) continue;
     auto ended = from_bytes<RunRecord>(record(run));
-    if (ended.stopped != "evaluations" && ended.stopped != "generations" && ended.stopped != "time-limit") continue;
+    if (ended.stopped != "evaluations" && ended.stopped != "generations" &&
+        ended.stopped != "time-limit") {
+      continue;
+    }
     rest.finished_[run] = {};
     ended.stopped = RunRecord::kUnfinished;
     Index states = 0;
@@ -239,7 +245,9 @@ Journal Journal::reopened_in(SharedFile file) const {
       ended.trace.clear();
     }
     reopening += entry_of(Kind::kSnapshot, run, 0, ended);
-    if (ended.asynchronous()) reopening += entry_of(Kind::kAsksAndTells, run, 0, AsksAndTells{ended.seconds, {}});
+    if (ended.asynchronous()) {
+      reopening += entry_of(Kind::kAsksAndTells, run, 0, AsksAndTells{ended.seconds, {}});
+    }
   }
   Journal copy(study_, std::move(file));
   copy.add(reopening);

@@ -47,8 +47,9 @@ class Saver {
     using T = Plain<std::decay_t<std::invoke_result_t<Field, const Record&>>>;
     std::vector<T> values;
     values.reserve(records.size());
-    for (const Record& record : records)
+    for (const Record& record : records) {
       values.push_back(static_cast<T>(std::invoke(field, record)));
+    }
     file_.append(path, values);
   }
 
@@ -88,8 +89,9 @@ class Loader {
     auto values = file_.read<Plain<T>>(path);
     if (records.empty()) records.resize(values.size());
     if (values.size() != records.size()) damaged(path + " has the wrong length");
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
       std::invoke(field, records[i]) = static_cast<T>(values[i]);
+    }
   }
 
   bool holds(const std::string& path, bool /*wanted*/) const { return file_.has(path); }

@@ -12,8 +12,9 @@ void SignalWindow::add(Journal& journal, std::string_view entries, bool crashed,
   if (!exists()) return journal.add(entries);
   release(journal, time);
   if (crashed) crash_doubted_until_ = time + seconds_;
-  if (time < crash_doubted_until_)
+  if (time < crash_doubted_until_) {
     return held_.push_back({time, crash_doubted_until_, Bytes(entries)});
+  }
   write(journal, entries, time);
 }
 
@@ -34,8 +35,9 @@ void SignalWindow::write(Journal& journal, std::string_view entries, double arri
 }
 
 Index SignalWindow::settled_length(const Journal& journal, double time) {
-  while (!marks_.empty() && marks_.front().time + kBetweenMarks < time - seconds_)
+  while (!marks_.empty() && marks_.front().time + kBetweenMarks < time - seconds_) {
     marks_.pop_front();
+  }
   return marks_.empty() ? journal.length() : marks_.front().length;
 }
 

@@ -88,8 +88,9 @@ Runs Grid::check(Job& job) {
       runs.least_islands = std::min(runs.least_islands, islands.islands);
     }
     runs.costliest = std::max(runs.costliest, checked->kind);
-    if (checked->kind != Problem::Kind::kFormula && !job.finished_before())
+    if (checked->kind != Problem::Kind::kFormula && !job.finished_before()) {
       runtime.objectives().open(checked);
+    }
   }
   runs.keeps_final_states =
       options_.output.path &&

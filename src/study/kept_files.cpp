@@ -21,7 +21,8 @@ std::string settle_kept_files(const Path& keep, const StoredRun& run) {
   for (const std::vector<Index>& group : group_failures(run.evaluations)) {
     ++cause;
     Index kept = 0;
-    for (auto next = group.begin(); next != group.end() && kept < outside::kKeptOfEachCause; ++next) {
+    for (auto next = group.begin(); next != group.end() && kept < outside::kKeptOfEachCause;
+         ++next) {
       kept += name(run.evaluations[*next].x, fmt::format("failure-{}-{}", cause, kept + 1)) ? 1 : 0;
     }
   }

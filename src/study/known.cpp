@@ -35,8 +35,9 @@ class Collector {
     const Space& space = problem_.space;
     for (Index i = 0; i < space.dimension(); ++i) {
       (*x_)(i) = as_allowed(space, i, x[i]);
-      if (!space.allows(i, (*x_)(i)))
+      if (!space.allows(i, (*x_)(i))) {
         return leave_out("lie outside the variables' bounds or values");
+      }
     }
     if (problem_.rules) {
       space.encode(*x_, *searched_);

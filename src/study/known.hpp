@@ -7,6 +7,7 @@ namespace skerry {
 
 // The evaluations of this problem in the files that the options name: tables and results files.
 // Points that the problem does not allow are left out, with a note.
-std::shared_ptr<const KnownPoints> read_known(const ProblemOptions& options, const Problem& problem);
+std::shared_ptr<const KnownPoints> read_known(const ProblemOptions& options,
+                                              const Problem& problem);
 
 }  // namespace skerry

@@ -109,8 +109,9 @@ std::string merge_shards(const std::vector<Path>& shards, const OutputOptions& o
   }
   const ShardFile& first = files.begin()->second;
   std::string gaps = describe_gaps(files, first.shard.count);
-  if (!gaps.empty() && !partial)
+  if (!gaps.empty() && !partial) {
     refuse("{}; add {} to join what there is", gaps, option_name("partial"));
+  }
 
   CheckpointStore store({output, false, options.overwrite});
   store.finish([&](const Path& path, bool may_replace) { write_joined(files, path, may_replace); });

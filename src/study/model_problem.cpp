@@ -42,8 +42,9 @@ Input input_behind(const SoftSensor& model, Index j, const std::vector<double>& 
   if (feature.is_calendar()) {
     const CalendarPhases next = CalendarPhases::of(map.history.time + map.time.step);
     if (feature.kind == kHour) return {0.0, 24.0, fmt::format("{:.4g}", 24.0 * next.day), true};
-    if (feature.kind == kSeason)
+    if (feature.kind == kSeason) {
       return {0.0, 366.0, fmt::format("{:.0f}", 365.25 * next.year), true};
+    }
     return {0.0,  0.0,   words[next.week >= 0.0 ? std::lround(7.0 * next.week - 0.5) : 0],
             true, false, words};
   }
@@ -51,8 +52,9 @@ Input input_behind(const SoftSensor& model, Index j, const std::vector<double>& 
     Index commonest = 0;
     for (Index k = 0; k < map.size(); ++k) {
       const Feature& other = map.features[k];
-      if (other.kind == kWord && other.input == feature.input && usual[k] == 1.0)
+      if (other.kind == kWord && other.input == feature.input && usual[k] == 1.0) {
         commonest = other.part;
+      }
     }
     return {0.0, 0.0, words[commonest], false, false, words};
   }
@@ -159,8 +161,9 @@ class Plant {
           map.lags > 0 && feature.lag > 0 ? map.name_of(feature) : map.source_of(feature);
       const std::string key =
           fmt::format("{} {} {}", static_cast<Index>(feature.kind), feature.input, name);
-      if (!own.contains(key))
+      if (!own.contains(key)) {
         own.emplace(key, add_input(name, input_behind(sensor.model, j, usual), sensor));
+      }
       sensor.sources[j].variable = own.at(key);
     }
     search.sensors.push_back(std::move(sensor));
@@ -186,8 +189,9 @@ class Plant {
     if (worded ? shared.words.empty() : shared.least > shared.greatest) {
       refuse("the models' {} of {} do not overlap", worded ? "words" : "ranges", name);
     }
-    if (worded && std::ranges::count(shared.words, shared.usual) == 0)
+    if (worded && std::ranges::count(shared.words, shared.usual) == 0) {
       shared.usual = shared.words[0];
+    }
     return *found;
   }
 
@@ -220,8 +224,9 @@ void restrict_to_known(const Input& input, VariableOptions& variable) {
   if (variable.value) texts.push_back(*variable.value);
   for (const std::string& text : texts) {
     if (input.words.empty() ? parse_number(text).has_value()
-                            : std::ranges::count(input.words, text) > 0)
+                            : std::ranges::count(input.words, text) > 0) {
       continue;
+    }
     refuse("{}: {} is \"{}\"; it must be {}", variable.where, variable.name, text,
            input.words.empty() ? "a number" : "one of " + join(input.words, ", "));
   }
@@ -248,10 +253,11 @@ void bound_free_inputs(const ProblemOptions& options, const Plant& plant,
 }
 
 void refuse_model_options(const ProblemOptions& options) {
-  for (const auto& [key, given] : {std::pair("free", !options.free.empty()),
-                                   {"fix", !options.fix.empty()},
-                                   {"require", std::ranges::any_of(options.require, is_model_requirement)},
-                                   {"extrapolate", options.extrapolate}}) {
+  for (const auto& [key, given] :
+       {std::pair("free", !options.free.empty()),
+        {"fix", !options.fix.empty()},
+        {"require", std::ranges::any_of(options.require, is_model_requirement)},
+        {"extrapolate", options.extrapolate}}) {
     if (!given) continue;
     refuse("{} applies only to model: problems{}", option_origin(key),
            options.fix.empty() ? "" : "; to hold a variable, give it a `value` or equal bounds");

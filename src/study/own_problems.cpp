@@ -50,7 +50,8 @@ Opener make_opener(const ProblemOptions& options, const Problem& problem,
   if (prefix == "plugin:") {
     return plugin_opener(rest, options.plugin_argument.value_or(""), space.dimension(), responses);
   }
-  const ProgramOptions program{options.timeout.value_or(kInfinity), options.retries.value_or(0), responses};
+  const ProgramOptions program{options.timeout.value_or(kInfinity), options.retries.value_or(0),
+                               responses};
   if (prefix == "worker:") return worker_opener(rest, program);
   if (prefix == "python:") return python_opener(rest, space, program);
   std::vector<TemplateFile> templates;
@@ -92,15 +93,20 @@ void refuse_unused_options(const ProblemOptions& options, const std::vector<std:
   require(options.timeout.has_value(), "timeout", {"command:", "worker:", "python:"});
   require(options.retries.has_value(), "retries", {"command:", "worker:", "python:"});
   require(!options.responses.empty(), "response", {"command:", "worker:", "python:", "plugin:"});
-  const auto is_equality = [](const ResponseOptions& response) { return response.equals.has_value(); };
-  if (options.tolerance && !options.equalities && std::ranges::none_of(options.responses, is_equality)) {
-    refuse("{} applies only to {}, and to a response with equals", option_origin("tolerance"), option_name("equalities"));
+  const auto is_equality = [](const ResponseOptions& response) {
+    return response.equals.has_value();
+  };
+  if (options.tolerance && !options.equalities &&
+      std::ranges::none_of(options.responses, is_equality)) {
+    refuse("{} applies only to {}, and to a response with equals", option_origin("tolerance"),
+           option_name("equalities"));
   }
 }
 
 void check_keep_folder(const std::string& keep) {
   std::error_code absent;
-  if (outside::present(keep) && !(std::filesystem::is_directory(keep) && std::filesystem::is_empty(keep, absent))) {
+  if (outside::present(keep) &&
+      !(std::filesystem::is_directory(keep) && std::filesystem::is_empty(keep, absent))) {
     refuse("{} exists already; {} needs a new or empty folder", keep, option_name("keep"));
   }
 }

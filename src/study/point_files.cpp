@@ -76,7 +76,8 @@ double as_allowed(const Space& space, Index variable, double value) {
 void name_variables(const std::string& study, const std::string& path, RunRecord& run) {
   for (const Variable& v : declared_variables(from_record<StudyOptions>(study, path).problem)) {
     for (const double value : v.labels.empty() ? std::vector<double>() : v.choices) {
-      run.choices.push_back({std::ssize(run.variables), value, v.labels[static_cast<Index>(value)]});
+      run.choices.push_back(
+          {std::ssize(run.variables), value, v.labels[static_cast<Index>(value)]});
     }
     run.variables.push_back({v.name, "", v.lower, v.upper, v.log_scaled});
   }

@@ -172,13 +172,13 @@ std::vector<ProblemChoice> choose_problems(ProblemOptions& options) {
   }
   for (const Problem& own : options.own) {
     if (own.space.dimension() == 0 || !own.open) refuse("a problem needs a space and an objective");
-    choices.push_back({own.name, own.space.dimension(), own.instance, options.start.empty() ? nullptr : starts, &own});
+    choices.push_back({own.name, own.space.dimension(), own.instance,
+                       options.start.empty() ? nullptr : starts, &own});
   }
   return choices;
 }
 
-std::shared_ptr<Problem> make_problem(const ProblemOptions& options,
-                                            const ProblemChoice& choice) {
+std::shared_ptr<Problem> make_problem(const ProblemOptions& options, const ProblemChoice& choice) {
   Problem problem = choice.own != nullptr           ? *choice.own
                     : is_own_problem(choice.name)   ? own_problem(options, choice)
                     : is_model_problem(choice.name) ? model_problem(options, choice)

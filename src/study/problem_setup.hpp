@@ -22,8 +22,7 @@ struct ProblemChoice {
 std::vector<ProblemChoice> choose_problems(ProblemOptions& options);
 
 // Checks everything that can be checked without opening the objective.
-std::shared_ptr<Problem> make_problem(const ProblemOptions& options,
-                                            const ProblemChoice& choice);
+std::shared_ptr<Problem> make_problem(const ProblemOptions& options, const ProblemChoice& choice);
 
 // Whether it is the user's own code: a plugin or a program.
 bool is_own_problem(std::string_view name);

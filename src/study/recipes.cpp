@@ -68,7 +68,8 @@ std::vector<Recipe> compare_values(std::vector<Recipe> recipes, const Assignment
     refuse("{}: {} has {} twice", given.where, given.key, value);
   }
   const auto has_parameter = [&](const Part& part) {
-    return std::ranges::count(parameter_names(part.method), parameter_meant(part.method, given.key)) > 0;
+    return std::ranges::count(parameter_names(part.method),
+                              parameter_meant(part.method, given.key)) > 0;
   };
   std::vector<Recipe> copies;
   for (const Recipe& recipe : recipes) {
@@ -79,8 +80,10 @@ std::vector<Recipe> compare_values(std::vector<Recipe> recipes, const Assignment
         std::ranges::find(part.assignments, given.key, &Assignment::key)->value = value;
       }
       if (!varies) continue;
-      const std::string earlier = copy.label.empty() ? "(" : copy.label.substr(0, copy.label.size() - 1) + ' ';
-      copy.label = fmt::format("{}{}={})", earlier, given.key.substr(given.key.find('.') + 1), value);
+      const std::string earlier =
+          copy.label.empty() ? "(" : copy.label.substr(0, copy.label.size() - 1) + ' ';
+      copy.label =
+          fmt::format("{}{}={})", earlier, given.key.substr(given.key.find('.') + 1), value);
     }
   }
   return copies;
@@ -129,8 +132,9 @@ bool suits_one_search(const Problem& problem, const Limits& limits, const Search
                       Index ranks) {
   const Index dimension = problem.space.box().dimension();
   const bool few_rounds = limits.evaluations / ranks <= kModelledRoundsIfPrecious * dimension;
-  if (problem.kind == Problem::Kind::kProgram)
+  if (problem.kind == Problem::Kind::kProgram) {
     return few_rounds || limits.evaluations == kUnlimited || ranks == 1;
+  }
   if (ranks == 1 || search.population || search.migration || search.interval) return false;
   // A formula is known to be quick, so ranks help it only as islands.
   return problem.kind == Problem::Kind::kLibrary

@@ -6,6 +6,7 @@
 namespace skerry {
 
 // The [[response]] tables, for the problem of this name. Refuses any that make no sense.
-std::vector<ResponseSource> read_responses(const ProblemOptions& options, const std::string& problem);
+std::vector<ResponseSource> read_responses(const ProblemOptions& options,
+                                           const std::string& problem);
 
 }  // namespace skerry

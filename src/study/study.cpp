@@ -44,8 +44,9 @@ StudyOptions continuing(const Job& job, const std::optional<StudyOptions>& store
     if (!options.search.islands) options.search.islands = stored->search.islands;
     if (!options.schedule) options.schedule = stored->schedule;
     // An asynchronous search goes on as it was arranged, with however many workers.
-    if (!parallel || stored->schedule == Scheduling::kAsynchronous)
+    if (!parallel || stored->schedule == Scheduling::kAsynchronous) {
       options.parallel = stored->parallel;
+    }
   }
   refuse_conflicts(options);
   return options;
@@ -87,8 +88,9 @@ void Study::choose_schedule() {
   const SearchOptions& search = options_.search;
   const bool can_ask = std::ranges::all_of(grid_.recipes(), &Recipe::asks_and_tells);
   // A design's large batches go to whoever is free in either schedule.
-  if (std::ranges::all_of(grid_.recipes(), &Recipe::is_design))
+  if (std::ranges::all_of(grid_.recipes(), &Recipe::is_design)) {
     options_.schedule = Scheduling::kLockstep;
+  }
   if (!options_.schedule) {
     const bool slow = grid_.size() == 1 && grid_.first_problem().kind == Problem::Kind::kProgram;
     options_.schedule = slow && can_ask && !search.seed && !search.islands
@@ -141,8 +143,9 @@ void Study::raise_limits() {
     old = given;
     raised = true;
   };
-  if (by_default && now.evaluations > with_default_budget({}, grid_.first_problem()).evaluations)
+  if (by_default && now.evaluations > with_default_budget({}, grid_.first_problem()).evaluations) {
     before.evaluations = 0;
+  }
   raise(before.evaluations, now.evaluations);
   raise(before.generations, now.generations);
   raise(before.time_limit, now.time_limit);

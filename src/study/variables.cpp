@@ -17,7 +17,8 @@ void read_choices(const VariableOptions& given, Variable& variable) {
   for (const auto& [key, set] : {std::pair("lower", given.lower.has_value()),
                                  {"upper", given.upper.has_value()},
                                  {"integer", given.integer},
-                                 {"log", given.log}, {"step", given.step.has_value()}}) {
+                                 {"log", given.log},
+                                 {"step", given.step.has_value()}}) {
     if (set) refuse("{}: {} cannot be combined with choices", given.where, key);
   }
   const std::vector<std::string>& texts = given.choices;
@@ -185,7 +186,8 @@ void check_value(const Space& space, Index variable, double value, std::string_v
       : v.lower == v.upper
           ? fmt::format("{}", v.lower)
           : fmt::format("a {}number from {} to {}", v.integer ? "whole " : "", v.lower, v.upper);
-  const std::string steps = v.step > 0.0 && v.lower < v.upper ? fmt::format(", in steps of {}", v.step) : "";
+  const std::string steps =
+      v.step > 0.0 && v.lower < v.upper ? fmt::format(", in steps of {}", v.step) : "";
   refuse("{}: {} is {}; it must be {}{}", where, space.describe(variable),
          given.empty() ? "missing" : given, allowed, steps);
 }

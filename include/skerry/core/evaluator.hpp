@@ -37,8 +37,8 @@ class Evaluator {
   // Takes note of an evaluation from before the run, as a batch of one that is not counted.
   Score take_known(ConstRow x, std::span<const double> outputs);
 
-  // Moves the first `count` points to where they keep the problem's rules. `evaluate` does that to a
-  // copy in any case, but a search does better if it knows.
+  // Moves the first `count` points to where they keep the problem's rules. `evaluate` does that to
+  // a copy in any case, but a search does better if it knows.
   void repair(Points& x, Index count) const;
 
   // The constraint values of point i of the latest batch, valid unless it failed: inequalities as

@@ -18,7 +18,7 @@ struct Outcome {
   std::int32_t attempts = 1;
   std::int32_t exit_code = 0;  // 128 + the signal, if one ended the program
   double seconds = 0.0;
-  std::string message;  // why it failed, with the end of what it printed
+  std::string message;             // why it failed, with the end of what it printed
   std::vector<std::string> lines;  // that a command's responses came from; they are not stored
 
   std::string cause() const {

@@ -7,7 +7,8 @@
 
 namespace skerry {
 
-// A named result of an evaluation, in the user's units. With no goal and no limit it is only logged.
+// A named result of an evaluation, in the user's units. With no goal and no limit it is only
+// logged.
 struct Response {
   std::string name = {};
   std::string unit = {};

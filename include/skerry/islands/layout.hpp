@@ -35,7 +35,8 @@ struct Recipe {
   std::optional<Migration> migration;
   std::optional<Index> interval;
   Index migrants = 1;
-  std::string label = {};  // follows its name, to tell it from the same algorithms with other settings
+  std::string label =
+      {};  // follows its name, to tell it from the same algorithms with other settings
 
   // From "etlbo" or "de+cmaes".
   static Recipe of(std::string_view algorithms, const std::vector<Assignment>& assignments = {},

@@ -23,7 +23,10 @@ class GridDesign final : public ExperimentalDesign {
     if (number_of(search, next_) < size()) return;
     // Beside other islands, it has to spend its share.
     next_ = 0;
-    exhausted_ = search.islands == 1 || search.evaluator.evaluations() == std::exchange(spent_, search.evaluator.evaluations()) ? 1 : 0;
+    exhausted_ = search.islands == 1 || search.evaluator.evaluations() ==
+                                            std::exchange(spent_, search.evaluator.evaluations())
+                     ? 1
+                     : 0;
   }
 
   void fields(Archive& archive) override {

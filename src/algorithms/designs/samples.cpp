@@ -63,7 +63,8 @@ Index permuted(Index i, Index size, std::uint64_t key) {
   return static_cast<Index>(place);
 }
 
-// One hypercube of the whole budget. Points that are passed over, or a larger budget, begin another.
+// One hypercube of the whole budget. Points that are passed over, or a larger budget, begin
+// another.
 class LatinHypercube final : public ExperimentalDesign {
  public:
   void fields(Archive& archive) override {

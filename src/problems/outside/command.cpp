@@ -66,8 +66,9 @@ class Command final : public Program {
     for (const InputFile& file : files_) write(file.name, file.contents.fill(point));
     Outcome outcome = run(point, outputs);
     const bool worked = outcome.status == Outcome::Status::kOk;
-    if (outcome.status == Outcome::Status::kFailed)
+    if (outcome.status == Outcome::Status::kFailed) {
       outcome.message += advise_on_paths(outcome, folder);
+    }
 
     const Score score = keep_.score && worked ? keep_.score(outputs) : Score{};
     if (keeps_all || (keep_.score && kept_.wants(score, outcome))) {
@@ -119,8 +120,9 @@ class Command final : public Program {
 
     printed_ = std::move(child.output());
     if (!in_time) return timed_out(child.errors(), ending.code, printed_);
-    if (ending.code != 0)
+    if (ending.code != 0) {
       return outcome_of(ending.describe(), child.errors(), ending.code, printed_);
+    }
 
     const std::string_view last = last_line(printed_);
     std::vector<std::string> lines;

@@ -58,7 +58,8 @@ bool Answer::read(std::string_view line) {
     numbers_.push_back(*number);
     line = trim(line.substr(word.size()));
     // A response that is only logged may be nan without failing the point.
-    if (std::isnan(numbers_[0]) && (responses_.empty() || !parse_printed(line.substr(0, line.find_first_of(" \t"))))) {
+    if (std::isnan(numbers_[0]) &&
+        (responses_.empty() || !parse_printed(line.substr(0, line.find_first_of(" \t"))))) {
       reason_ = line;
       break;
     }
@@ -81,9 +82,10 @@ std::string Answer::deliver(std::span<double> outputs) const {
   return fmt::format(
       "answered {} number{}, but {} needed: {}", numbers_.size(), numbers_.size() == 1 ? "" : "s",
       outputs.size() == 1 ? "1 is" : fmt::format("{} are", outputs.size()),
-      !names.empty() ? join(names, ", ")
-                     : fmt::format("{}; {} counts those after the first, or [[response]] tables name them all",
-                                   describe_outputs(std::ssize(outputs)), option_name("constraints")));
+      !names.empty()
+          ? join(names, ", ")
+          : fmt::format("{}; {} counts those after the first, or [[response]] tables name them all",
+                        describe_outputs(std::ssize(outputs)), option_name("constraints")));
 }
 
 std::string fault_in(std::span<const double> outputs, std::span<const ResponseSource> responses) {

@@ -34,7 +34,8 @@ std::size_t number_length(std::string_view text) {
   if (end - start == (has_point ? 1 : 0)) return 0;
 
   const bool lettered = std::string_view("EeDdQq").find(at(end)) != kNone;
-  const std::size_t digits = end + (lettered ? 1 : 0) + (is_sign(at(end + (lettered ? 1 : 0))) ? 1 : 0);
+  const std::size_t digits =
+      end + (lettered ? 1 : 0) + (is_sign(at(end + (lettered ? 1 : 0))) ? 1 : 0);
   const std::size_t last = past(digits, is_digit);
   // Fortran drops the letter from an exponent of three digits.
   const bool bare = has_point && digits > end && last == digits + 3 && at(last) != '.';

@@ -48,8 +48,11 @@ Library load(const std::string& name) {
 
 class Plugin final : public Objective {
  public:
-  Plugin(Library library, std::string argument, Index dimension, std::vector<ResponseSource> responses)
-      : library_(std::move(library)), argument_(std::move(argument)), responses_(std::move(responses)) {
+  Plugin(Library library, std::string argument, Index dimension,
+         std::vector<ResponseSource> responses)
+      : library_(std::move(library)),
+        argument_(std::move(argument)),
+        responses_(std::move(responses)) {
     if (library_.open == nullptr) return;
     state_ = library_.open(argument_.c_str(), dimension);
     if (state_ == nullptr) {
@@ -85,8 +88,8 @@ class Plugin final : public Objective {
     const Index count =
         oversized_.rend() - std::find_if(oversized_.rbegin(), oversized_.rend(), written);
     if (count != point.width && !responses_.empty()) {
-      refuse("the plugin {} writes {} outputs for a point, but there are {} responses", library_.name,
-             count, point.width);
+      refuse("the plugin {} writes {} outputs for a point, but there are {} responses",
+             library_.name, count, point.width);
     }
     if (count != point.width) {
       refuse("the plugin {} writes {} for a point, but {} asks for {}", library_.name,
@@ -124,7 +127,8 @@ class Plugin final : public Objective {
       const std::string fault =
           code != 0
               ? fmt::format("returned {}", code)
-              : fault_in({batch.outputs + i * batch.width, static_cast<std::size_t>(batch.width)}, responses_);
+              : fault_in({batch.outputs + i * batch.width, static_cast<std::size_t>(batch.width)},
+                         responses_);
       Outcome& outcome = batch.outcomes[i];
       outcome = {};
       outcome.seconds = seconds / static_cast<double>(batch.size());
@@ -146,9 +150,11 @@ class Plugin final : public Objective {
 
 }  // namespace
 
-Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension, const std::vector<ResponseSource>& responses) {
-  return
-      [=, loaded = load(library)] { return std::make_unique<Plugin>(loaded, argument, dimension, responses); };
+Opener plugin_opener(const std::string& library, const std::string& argument, Index dimension,
+                     const std::vector<ResponseSource>& responses) {
+  return [=, loaded = load(library)] {
+    return std::make_unique<Plugin>(loaded, argument, dimension, responses);
+  };
 }
 
 }  // namespace skerry

@@ -33,7 +33,8 @@ Outcome Program::timed_attempt(const Batch& batch, Index i) {
   return outcome;
 }
 
-Outcome Program::outcome_of(const std::string& fault, std::string_view errors, int exit_code, std::string_view output) {
+Outcome Program::outcome_of(const std::string& fault, std::string_view errors, int exit_code,
+                            std::string_view output) {
   Outcome outcome;
   if (fault.empty()) return outcome;
   outcome.status = Outcome::Status::kFailed;
@@ -45,7 +46,8 @@ Outcome Program::outcome_of(const std::string& fault, std::string_view errors, i
   if (!output.empty()) outcome.message += "; its standard output ends:\n" + printable(output);
   errors = trim(errors);
   if (errors.empty()) return outcome;
-  outcome.message += fmt::format("{}its standard error ends:\n{}", output.empty() ? "; " : "\n", printable(errors));
+  outcome.message += fmt::format("{}its standard error ends:\n{}", output.empty() ? "; " : "\n",
+                                 printable(errors));
   return outcome;
 }
 

@@ -11,7 +11,8 @@ class Program : public Objective {
   void interrupt() override { guard_.close(); }
 
  protected:
-  Program(ProgramOptions options, ProcessGuard::Scratch scratch) : guard_(scratch), options_(std::move(options)) {}
+  Program(ProgramOptions options, ProcessGuard::Scratch scratch)
+      : guard_(scratch), options_(std::move(options)) {}
 
   virtual Outcome attempt(const Batch& point) = 0;
 
@@ -21,7 +22,8 @@ class Program : public Objective {
   void conclude(const Batch& batch, Index i, Outcome outcome);
 
   // `fault` completes "the program ..."; empty for a success.
-  static Outcome outcome_of(const std::string& fault, std::string_view errors, int exit_code = 0, std::string_view output = {});
+  static Outcome outcome_of(const std::string& fault, std::string_view errors, int exit_code = 0,
+                            std::string_view output = {});
   Outcome timed_out(std::string_view errors, int exit_code, std::string_view output = {}) const;
 
   static std::span<double> outputs_of(const Batch& batch, Index i) {

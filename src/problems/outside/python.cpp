@@ -29,7 +29,8 @@ std::string python_file(const std::string& function) {
   return function.ends_with(".py") ? function : function.substr(0, function.rfind(':'));
 }
 
-Opener python_opener(const std::string& function, const Space& space, const ProgramOptions& options) {
+Opener python_opener(const std::string& function, const Space& space,
+                     const ProgramOptions& options) {
   const std::string file = python_file(function);
   const std::string name = file == function ? "objective" : function.substr(file.size() + 1);
   std::error_code ignored;

@@ -30,8 +30,9 @@ class Worker final : public Program {
   void evaluate(const Batch& batch) override {
     for (Index i = 0; i < batch.size(); ++i) {
       const bool worthwhile = i + 1 < batch.size() && (quick_ || holds_answers_);
-      if (worthwhile && !one_at_a_time_ && evaluate_together(batch.slice(i, batch.size() - i)))
+      if (worthwhile && !one_at_a_time_ && evaluate_together(batch.slice(i, batch.size() - i))) {
         return;
+      }
       evaluate_alone(batch, i);
     }
   }

@@ -29,7 +29,7 @@ WorkerProcess::WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol
       protocol_(protocol),
       timeout_(options.timeout),
       watchable_(watchable),
- answer_(options.responses) {}
+      answer_(options.responses) {}
 
 void WorkerProcess::await_start() {
   protocol_ == Protocol::kPython ? await_ready_line() : await_reading();

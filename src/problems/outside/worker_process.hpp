@@ -32,8 +32,8 @@ struct Reply {
 class WorkerProcess {
  public:
   // The last two outlive the process. `watchable` turns false if the worker is never seen to wait.
-  WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol, const ProgramOptions& options,
-                bool& watchable);
+  WorkerProcess(ProcessGuard& guard, const Launch& launch, Protocol protocol,
+                const ProgramOptions& options, bool& watchable);
 
   // Waits for it to be ready, and drops what it has printed before: that is no answer.
   void await_start();

@@ -59,8 +59,13 @@ class Compiler {
       : formula_(formula), text_(formula), space_(space), point_(point) {
     // Other spellings, each in as many bytes, so that positions stay true.
     for (const auto& [theirs, ours] : {std::pair<std::string_view, std::string_view>("**", "^ "),
-                                       {" and ", " &&  "}, {" or ", " || "}, {"=<", "<="}, {"=>", ">="},
-                                       {"<>", "!="}, {"\u2264", "<= "}, {"\u2265", ">= "}}) {
+                                       {" and ", " &&  "},
+                                       {" or ", " || "},
+                                       {"=<", "<="},
+                                       {"=>", ">="},
+                                       {"<>", "!="},
+                                       {"\u2264", "<= "},
+                                       {"\u2265", ">= "}}) {
       for (auto at = text_.find(theirs); at != std::string::npos; at = text_.find(theirs, at)) {
         text_.replace(at, ours.size(), ours);
       }
@@ -93,11 +98,12 @@ class Compiler {
     } catch (const mu::ParserError& error) {
       const std::string& token = error.GetToken();
       refuse_at(piece.begin + std::clamp<Index>(error.GetPos(), 0, std::ssize(side)),
-                error.GetCode() == mu::ecUNEXPECTED_EOF    ? "it ends too soon"
-                : error.GetCode() == mu::ecMISSING_PARENS  ? "a bracket is not closed"
-                : error.GetCode() == mu::ecUNEXPECTED_PARENS && token == "(" ? "what stands before this bracket is no function"
-                : error.GetCode() == mu::ecUNEXPECTED_VAR  ? "an operator is missing before " + token
-                : trim(token).empty() ? "this cannot be read"
+                error.GetCode() == mu::ecUNEXPECTED_EOF   ? "it ends too soon"
+                : error.GetCode() == mu::ecMISSING_PARENS ? "a bracket is not closed"
+                : error.GetCode() == mu::ecUNEXPECTED_PARENS && token == "("
+                    ? "what stands before this bracket is no function"
+                : error.GetCode() == mu::ecUNEXPECTED_VAR ? "an operator is missing before " + token
+                : trim(token).empty()                     ? "this cannot be read"
                                       : fmt::format("\"{}\" cannot stand here", trim(token)));
     }
     if (parser->GetNumResults() > 1) {
@@ -160,7 +166,8 @@ std::vector<Comparison> Comparison::parse(const std::string& formula, const Spac
       left.insert(left.end(), parts.rbegin(), parts.rend());
       continue;
     }
-    const std::vector<Piece> sides = split_at(text, clause, {"<=", ">=", "==", "!=", "<", ">", "="});
+    const std::vector<Piece> sides =
+        split_at(text, clause, {"<=", ">=", "==", "!=", "<", ">", "="});
     const bool compares = text.find_first_of("<>=", clause.begin) < clause.end;
     if (alternatives || sides.size() == 1 || std::ranges::count(sides, "!=", &Piece::next) > 0) {
       Comparison& condition = all.emplace_back();

@@ -72,8 +72,9 @@ TEST(Delays, AreFoundExactlyDespiteDrift) {
     Random random(seed);
     Matrix inputs(3, 610);
     for (Index j = 0; j < 3; ++j) {
-      for (Index t = 1; t < 610; ++t)
+      for (Index t = 1; t < 610; ++t) {
         inputs(j, t) = 0.95 * inputs(j, t - 1) + 0.3 * random.normal();
+      }
     }
     Samples samples{Matrix(30, 600), {}, {}};
     double drift = 0.0;

@@ -46,8 +46,9 @@ TEST(WindowCorrection, IsTheMeanOfItsGaussianProcess) {
     if (t < kFirst) continue;
     y[t - kFirst] = std::cos(t);
     towards[t - kFirst] = kernel(t, kCount);
-    for (int u = kFirst; u < kCount; ++u)
+    for (int u = kFirst; u < kCount; ++u) {
       among(t - kFirst, u - kFirst) = kernel(t, u) + 0.3 * (t == u);
+    }
   }
   EXPECT_NEAR(window.predict({x(kCount)})[0], towards.dot(among.llt().solve(y)), 1e-10);
 }

@@ -87,8 +87,9 @@ TEST(Journal, ADamagedByteCostsAtMostItsOwnEntry) {
 TEST(SignalWindow, ASignalTakesBackTheLastSecondAndNoMore) {
   Journal journal(kStudy, scratch());
   SignalWindow window(1.0);
-  for (Index number = 0; number < 10; ++number)
+  for (Index number = 0; number < 10; ++number) {
     window.add(journal, evaluated(number), false, 0.3 * number);
+  }
   EXPECT_EQ(journal.evaluations(0).size(), 10);  // a kill would lose none
   EXPECT_TRUE(window.in_doubt(3.6));
   EXPECT_FALSE(window.in_doubt(3.8));
