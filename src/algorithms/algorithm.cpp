@@ -25,6 +25,8 @@ void NoisyBest::fields(Archive& archive) {
 void Algorithm::start(const Search& search) {
   const Problem& problem = search.evaluator.problem();
   Population& members = search.population;
+  // The known points may be this very seed's sample.
+  if (problem.known) search.random = Random(search.random.word(), problem.known->size());
   search.box.sample(search.random, members.x);
   Index fresh = members.size();
   if (problem.known) {

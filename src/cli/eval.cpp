@@ -92,7 +92,8 @@ void read_point(const Input& input, const Space& space, bool bounded, Row x) {
 void check_rules(const Problem& problem, ConstRow x, Index line) {
   Point searched(problem.space.box().dimension());
   problem.space.encode(x, *searched);
-  if (!problem.rules->hold_at(*searched)) refuse("line {} breaks a rule of --require", line);
+  if (problem.rules->hold_at(*searched)) return;
+  refuse("line {} breaks the rule \"{}\"", line, problem.rules->broken_at(*searched));
 }
 
 Point sample_point(const Problem& problem) {

@@ -17,6 +17,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t kMostCoordinatesShown = 12;
 constexpr std::size_t kMostFailuresShown = 3;
+constexpr std::size_t kShownOfAFailure = 120;  // bytes at each end
 
 std::string list_numbers(const std::vector<double>& numbers) {
   std::vector<std::string> texts;
@@ -42,7 +43,9 @@ void add_responses(const RunRecord& run, double tolerance, Rows& rows) {
   for (const ResponseRow& row : run.responses) {
     table.push_back(describe_response(row, row.value, tolerance));
   }
-  const char* heading = "best";
+  const bool judged = std::ranges::any_of(
+      run.responses, [](const Response& r) { return !r.goal.empty() || r.limited(); });
+  const char* heading = judged ? "best" : "example";
   for (const std::string& line : split(aligned(table), '\n')) {
     if (!line.empty()) rows.push_back({std::exchange(heading, ""), line});
   }
@@ -53,6 +56,11 @@ void add_failures(const std::vector<LoggedEvaluation>& log, Rows& rows) {
   for (std::size_t k = 0; k < std::min(groups.size(), kMostFailuresShown); ++k) {
     std::string cause = log[groups[k].front()].outcome.cause();
     std::ranges::replace(cause, '\n', ' ');
+    if (cause.size() > 2 * kShownOfAFailure + 20) {
+      const std::size_t from = cause.rfind(' ', kShownOfAFailure);
+      const std::size_t to = cause.find(' ', cause.size() - kShownOfAFailure);
+      if (from < to && to != std::string::npos) cause.replace(from, to - from, " ...");
+    }
     rows.push_back({k == 0 ? "failures" : "",
                     fmt::format("{} like: {}", grouped(std::ssize(groups[k])), cause)});
   }
@@ -62,7 +70,9 @@ std::string describe_stop(const RunRecord& run) {
   if (run.stopped == "target") return "reached the target";
   if (run.stopped == "time-limit") return "reached the time limit";
   if (run.stopped == "failures") return "gave up";
-  if (run.stopped == "exhausted") return "tried every point";
+  if (run.stopped == "exhausted") {
+    return run.algorithm.starts_with("grid") ? "completed the grid" : "tried every point";
+  }
   if (run.stopped == "generations") return "ran all its generations";
   return run.finished() ? "spent its budget" : "unfinished";
 }
@@ -218,6 +228,7 @@ std::vector<std::string> describe_response(const Response& response, double valu
   const bool equality = !std::isnan(response.equals);
   const double excess = excess_of(response, value) - (equality ? tolerance : 0.0);
   const char* state = excess > 0.0 ? ": broken" : excess > -kBinding && !equality ? ": binds" : "";
+  if (std::isnan(value)) return {printable(response.name), join(terms, ", ")};
   const std::string shown = fmt::format("{} = {:.8g} {}", response.name, value, response.unit);
   return {printable(trim(shown)), join(terms, ", ") + state};
 }

@@ -194,7 +194,8 @@ void declare(Binder& bind, StudyOptions& study) {
   bind.heading = "Output";
   declare(bind, study.output);
   bind(study.output.accept_edits, "accept-edits", "",
-       "resume though the objective's files were edited, as the edit changed no values")
+       "resume, or take known results, though the objective's files were edited, as the edit "
+       "changed no values")
       .shapes_result = false;
 }
 

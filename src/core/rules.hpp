@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "skerry/core/points.hpp"
@@ -13,6 +14,8 @@ class Rules {
   virtual ~Rules() = default;
 
   virtual bool hold_at(ConstRow x) const = 0;
+  // The first that does not, as the user wrote it.
+  virtual std::string broken_at(ConstRow x) const = 0;
   // Moves a point that breaks a rule to a near one that keeps them all, as clamping does for
   // bounds.
   virtual void repair(Row x) const = 0;

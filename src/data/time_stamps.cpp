@@ -72,7 +72,7 @@ std::string date_format(const std::vector<std::string>& fields, DateOrder order)
 
 // Removes from `rest` the letters of this set with which it starts, and returns them.
 std::string take(std::string_view& rest, std::string_view letters) {
-  const std::string taken(rest.substr(0, rest.find_first_not_of(letters)));
+  std::string taken(rest.substr(0, rest.find_first_not_of(letters)));
   rest.remove_prefix(taken.size());
   return taken;
 }

@@ -69,6 +69,7 @@ std::optional<std::vector<NamedMatrix>> train_experts(Kernel kernel, const Matri
     std::vector<Index> chosen = least(squares, size);
     std::ranges::sort(chosen);
     std::vector<double> values;
+    values.reserve(chosen.size());
     for (const Index s : chosen) values.push_back(y[s]);
     if (!process.solve(z.pick_columns(chosen), values, noise)) return {};
     std::ranges::copy(chosen, members.row(e).begin());

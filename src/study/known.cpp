@@ -36,12 +36,15 @@ class Collector {
     for (Index i = 0; i < space.dimension(); ++i) {
       (*x_)(i) = as_allowed(space, i, x[i]);
       if (!space.allows(i, (*x_)(i))) {
-        return leave_out("lie outside the variables' bounds or values");
+        return leave_out("lie outside the variables' bounds or values",
+                         [&] { return space.describe(i); });
       }
     }
     if (problem_.rules) {
       space.encode(*x_, *searched_);
-      if (!problem_.rules->hold_at(*searched_)) return leave_out("break a rule");
+      if (!problem_.rules->hold_at(*searched_)) {
+        return leave_out("break a rule", [&] { return problem_.rules->broken_at(*searched_); });
+      }
     }
     points_.push_back((*x_).coordinates());
     outputs_.resize(outputs_.size() + problem_.width());
@@ -53,12 +56,19 @@ class Collector {
     }
   }
 
-  void leave_out(const char* reason) { ++left_out_[reason]; }
+  template <class Detail>
+  void leave_out(const char* reason, Detail detail) {
+    auto& [count, first] = left_out_[reason];
+    if (count++ == 0) first = (line > 0 ? fmt::format("line {}, ", line) : "") + detail();
+  }
+
+  Index line = 0;  // of the row that is being added, in a table
 
   void end_file(const std::string& path) {
+    line = 0;
     std::vector<std::string> reasons;
-    for (const auto& [reason, count] : std::exchange(left_out_, {})) {
-      reasons.push_back(fmt::format("{} that {}", count, reason));
+    for (const auto& [reason, rows] : std::exchange(left_out_, {})) {
+      reasons.push_back(fmt::format("{} that {} (first: {})", rows.first, reason, rows.second));
     }
     if (std::exchange(rows_before_, points_.size()) == points_.size()) {
       refuse("{}: {} has no point that can be used{}{}", option_origin("known"), path,
@@ -81,7 +91,7 @@ class Collector {
   Point searched_;
   Points points_;
   std::vector<double> outputs_;
-  std::map<std::string_view, Index> left_out_;
+  std::map<std::string_view, std::pair<Index, std::string>> left_out_;
   Index rows_before_ = 0;
   std::vector<std::string> notes_;
 };
@@ -121,7 +131,7 @@ double number_in(TableReader& reader, Index column) {
 void read_table(const std::string& path, const TableOptions& options, const Problem& problem,
                 Collector& known) {
   TableReader reader(path, options);
-  const TableHeader& header = reader.header();
+  const TableHeader header = unguarded(reader.header());
   const Space& space = problem.space;
   const Index width = std::ssize(header.names);
   if (!header.named && width != space.dimension() + known.value_count()) {
@@ -142,16 +152,21 @@ void read_table(const std::string& path, const TableOptions& options, const Prob
       x[i] = c == kNoColumn ? variable.lower
              : variable.labels.empty()
                  ? number_in(reader, c)
-                 : parse_value(variable, trim(reader.cells()[c])).value_or(kNaN);
+                 : parse_value(variable, unguarded(trim(reader.cells()[c]))).value_or(kNaN);
     }
     const std::string_view outcome = status ? trim(reader.cells()[*status]) : "";
     const bool failed = outcome == "failed" || outcome == "timed-out";
-    bool whole = true;
+    Index lacking = -1;
     for (Index v = 0; v < std::ssize(values); ++v) {
       values[v] = failed || results[v] == kNoColumn ? kNaN : number_in(reader, results[v]);
-      whole = whole && !(std::isnan(values[v]) && is_needed(problem, v));
+      if (!failed && std::isnan(values[v]) && is_needed(problem, v)) lacking = results[v];
     }
-    whole || failed ? known.add(x, values) : known.leave_out("lack a result");
+    known.line = reader.line();
+    if (lacking < 0) {
+      known.add(x, values);
+    } else {
+      known.leave_out("lack a result", [&] { return header.names[lacking]; });
+    }
   }
 }
 
@@ -255,6 +270,20 @@ void read_results(const std::string& path, const Problem& problem, Collector& kn
 }
 
 }  // namespace
+
+void refuse_outdated_known(const ProblemOptions& options, const std::vector<SourceFile>& sources) {
+  for (const std::string& path : options.known) {
+    if (!is_hdf5(path)) continue;
+    const std::string then = ResultsReader(path).study().sources;
+    const auto edited =
+        then.empty() ? std::nullopt : first_edited(then, Sources(sources, then).text());
+    if (!edited || std::ranges::count(options.known, *edited) > 0) continue;
+    refuse(
+        "{}: {} has changed since {} was made, so its values may no longer hold; add {} if the "
+        "edit changed no values",
+        option_origin("known"), *edited, path, option_name("accept-edits"));
+  }
+}
 
 std::shared_ptr<const KnownPoints> read_known(const ProblemOptions& options,
                                               const Problem& problem) {

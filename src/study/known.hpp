@@ -2,6 +2,7 @@
 
 #include "core/known_points.hpp"
 #include "skerry/options.hpp"
+#include "store/sources.hpp"
 
 namespace skerry {
 
@@ -9,5 +10,8 @@ namespace skerry {
 // Points that the problem does not allow are left out, with a note.
 std::shared_ptr<const KnownPoints> read_known(const ProblemOptions& options,
                                               const Problem& problem);
+
+// Refuses a results file that was made before one of the objective's files was edited.
+void refuse_outdated_known(const ProblemOptions& options, const std::vector<SourceFile>& sources);
 
 }  // namespace skerry

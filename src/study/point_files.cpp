@@ -14,6 +14,9 @@ void check_point_file(const std::string& path, std::string_view option) {
   if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored)) {
     refuse("{}: {} must be a plain file, since every rank reads it", option_origin(option), path);
   }
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    refuse("{}: there is no file {}", option_origin(option), path);
+  }
 }
 
 bool is_hdf5(const std::string& path) {
@@ -64,6 +67,16 @@ std::optional<Index> unnamed_output_column(const TableHeader& header, const Prob
     if (const auto found = own_column(header, problem, name)) return found;
   }
   return std::nullopt;
+}
+
+std::string_view unguarded(std::string_view cell) {
+  const bool guarded = cell.starts_with('\'') && cell.find_first_of("=+-@") == 1;
+  return cell.substr(guarded ? 1 : 0);
+}
+
+TableHeader unguarded(TableHeader header) {
+  for (std::string& name : header.names) name = std::string(unguarded(name));
+  return header;
 }
 
 double as_allowed(const Space& space, Index variable, double value) {

@@ -23,6 +23,10 @@ std::optional<Index> own_column(const TableHeader& header, const Problem& proble
 std::optional<Index> unnamed_output_column(const TableHeader& header, const Problem& problem,
                                            Index output);
 
+// Our exports put an apostrophe before a text that a spreadsheet would take for a formula.
+std::string_view unguarded(std::string_view cell);
+TableHeader unguarded(TableHeader header);
+
 // The step that the value is but for rounding, or else the value.
 double as_allowed(const Space& space, Index variable, double value);
 

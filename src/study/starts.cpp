@@ -36,12 +36,12 @@ Starts::Starts(const ProblemOptions& options) {
 
 Starts::File Starts::read_csv(const std::string& path, const TableOptions& options) {
   TableReader reader(path, options);
-  File file{reader.header(), {}, true};
+  File file{unguarded(reader.header()), {}, true};
   while (reader.next()) {
     Row& row = file.rows.emplace_back();
     row.where = fmt::format("{}:{}: row {}", path, reader.line(), file.rows.size());
     for (Index c = 0; c < std::ssize(reader.cells()); ++c) {
-      row.cells.push_back({reader.number(c), std::string(trim(reader.cells()[c]))});
+      row.cells.push_back({reader.number(c), std::string(unguarded(trim(reader.cells()[c])))});
     }
   }
   if (file.rows.empty()) refuse("{} has no starting point", path);
@@ -115,7 +115,8 @@ Points Starts::fitted_to(const Problem& problem) const {
       }
       space.encode(*Point(x), *searched);
       if (problem.rules && !problem.rules->hold_at(*searched)) {
-        refuse("{}: this starting point breaks a rule of {}", row->where, option_name("require"));
+        refuse("{}: this starting point breaks the rule \"{}\"", row->where,
+               problem.rules->broken_at(*searched));
       }
       const bool known = problem.known && !problem.noisy && !problem.known->find(x).empty();
       if (!known && seen.insert(x).second) points.push_back(x);

@@ -5,6 +5,7 @@
 
 #include "config/declarations.hpp"
 #include "study/kept_files.hpp"
+#include "study/known.hpp"
 #include "study/own_problems.hpp"
 #include "study/recipes.hpp"
 
@@ -66,6 +67,9 @@ Study::Study(Job& job, StudyOptions options)
 
   raise_limits();
   check_keep();
+  if (!stored_ && !options_.output.accept_edits && job.runtime().is_root()) {
+    refuse_outdated_known(options_.problem, grid_.sources());
+  }
   runs_ = grid_.check(job);
   // Runs are dealt to the shards in turn, which evens out their cost.
   const auto [shard, shards] = options_.shard.value_or(Shard{});

@@ -57,14 +57,15 @@ def rules(skerry):
 def reading(skerry):
     for rows in (100_000, 1_000_000):
         x = np.random.default_rng(1).uniform(size=(rows, 10))
-        np.savetxt(skerry.folder / "k.csv", np.c_[x, (x ** 2).sum(axis=1)], "%.8g", ",", comments="",
-                   header=",".join(f"x{i}" for i in range(1, 11)) + ",objective")
+        np.savetxt(skerry.folder / "k.csv", np.c_[x, (x ** 2).sum(axis=1)], "%.8g", ",",
+                   comments="", header="".join(f"x{i}," for i in range(1, 11)) + "objective")
         seconds = cpu_seconds(skerry, "run --problem sphere --evaluations 10 --known k.csv")
         print(f"{rows:,} known rows of 10 variables: {seconds:.2f} s")
     (skerry.folder / "s.toml").write_text(
         'problem = "command:cat ./log"\nvariable = [{name = "a", lower = 0, upper = 1}]\n'
         'response = [{name = "p", goal = "minimize", after = "p ="}, {name = "q", after = "q ="}]')
-    (skerry.folder / "log").write_text("q = 2\n" + "iteration 12345: p = 1.2345678e+00\n" * 2_860_000)
+    (skerry.folder / "log").write_text(
+        "q = 2\n" + "iteration 12345: p = 1.2345678e+00\n" * 2_860_000)
     print(f"two responses from 100 MB: {cpu_seconds(skerry, 'eval s.toml'):.2f} s")
 
 

@@ -100,7 +100,9 @@ def test_a_known_point_can_be_the_answer(bowl):
     result = bowl(f"run {OWN} --known k.csv --evaluations 10 --output r.h5")
     (run,) = bowl.json("show r.h5")["runs"]
     assert (run["best"], run["x"]) == (-5, [0.1, 0.2, 0.3])
-    assert "1 that lack a result and 1 that lie outside" in messages(result.stderr)[0]
+    (note,) = messages(result.stderr)
+    assert "1 that lack a result (first: line 4, objective)" in note
+    assert "line 3, variable 3" in note
 
 
 @pytest.mark.parametrize("table, told", [
@@ -110,6 +112,22 @@ def test_a_known_point_can_be_the_answer(bowl):
 def test_a_table_that_cannot_serve_is_refused(bowl, table, told):
     write(bowl, "k.csv", table)
     assert told in bowl.refusal(f"run {OWN} --known k.csv")
+
+
+def test_results_from_before_an_edit_are_refused(bowl):
+    bowl(f"run {OWN} --algorithm de --population 10 --evaluations 10 --output d.h5")
+    write(bowl, "f.py", BOWL + "# a remark\n")
+    flags = f"{OWN} --known d.h5 --algorithm de --population 20 --evaluations 10"
+    assert "f.py has changed" in bowl.refusal(f"run {flags}")
+    assert bowl.runs(f"{flags} --accept-edits")[0]["calls"] == 10
+
+
+def test_words_that_an_export_has_guarded_are_read(skerry):
+    write(skerry, "s.toml", 'problem = "command:cat"\n'
+          'variable = [{name = "-O", choices = ["-O1", "-O2"]}]')
+    write(skerry, "k.csv", "'-O,value,status\n'-O2,-3,ok\n'-O1,,failed\n")
+    (run,) = skerry.runs("s.toml --known k.csv")
+    assert (run["variables"], run["best"], run["evaluations"]) == ({"-O": "-O2"}, -3, 0)
 
 
 def test_start_says_that_it_runs_known_points_again(bowl):

@@ -10,6 +10,7 @@ namespace skerry::outside {
 namespace {
 
 constexpr std::size_t kShownBefore = 120;
+constexpr std::size_t kWidestPadding = 1024;
 constexpr std::size_t kNone = std::string_view::npos;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -42,27 +43,53 @@ std::size_t number_length(std::string_view text) {
   return last > digits && (lettered || bare) ? last : end;
 }
 
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+// How much of the text's start the marker covers, or 0. Programs pad their columns, so more blanks
+// may follow one within the marker.
+std::size_t matched_length(std::string_view marker, std::string_view text) {
+  std::size_t at = 0;
+  for (std::size_t m = 0; m < marker.size(); ++m) {
+    const bool after_gap = m > 0 && is_blank(marker[m - 1]) && !is_blank(marker[m]);
+    while (after_gap && at < text.size() && is_blank(text[at])) ++at;
+    if (at == text.size() || (is_blank(marker[m]) ? !is_blank(text[at]) : text[at] != marker[m])) {
+      return 0;
+    }
+    ++at;
+  }
+  return at;
+}
+
+// The start and the end of the marker's last occurrence.
+std::pair<std::size_t, std::size_t> find_last(std::string_view marker, std::string_view text) {
+  const std::size_t lead = marker.find_first_not_of(" \t");
+  const std::string_view word = marker.substr(lead, marker.find_first_of(" \t", lead) - lead);
+  std::pair last(kNone, kNone);
+  for (std::size_t at = lead; at < text.size(); ++at) {
+    const void* found = memmem(text.data() + at, text.size() - at, word.data(), word.size());
+    if (found == nullptr) break;
+    at = static_cast<const char*>(found) - text.data();
+    const std::size_t length = matched_length(marker, text.substr(at - lead));
+    if (length > 0) last = {at - lead, at - lead + length};
+  }
+  return last;
+}
+
 }  // namespace
 
 void MarkedNumber::feed(std::string_view piece) {
   recent_ += piece;
-  std::size_t last = kNone;
-  for (std::size_t from = 0; !marker_.empty(); from = last + 1) {
-    const void* found =
-        memmem(recent_.data() + from, recent_.size() - from, marker_.data(), marker_.size());
-    if (found == nullptr) break;
-    last = static_cast<const char*>(found) - recent_.data();
-  }
-  if (last != kNone && last + marker_.size() + piece.size() > recent_.size()) {
+  const auto [last, end] = marker_.empty() ? std::pair(kNone, kNone) : find_last(marker_, recent_);
+  if (last != kNone && end + piece.size() > recent_.size()) {
     const std::size_t line = last == 0 ? 0 : recent_.rfind('\n', last - 1) + 1;
     const std::size_t begin = std::max(line, last - std::min(last, kShownBefore));
-    after_ = last + marker_.size() - begin;
+    after_ = end - begin;
     context_.assign(recent_, begin, after_ + kReach);
     seen_ = true;
   } else if (seen_) {
     context_ += piece.substr(0, after_ + kReach - context_.size());
   }
-  recent_.erase(0, recent_.size() - std::min(recent_.size(), marker_.size() + kShownBefore));
+  recent_.erase(0, recent_.size() - std::min(recent_.size(), marker_.size() + kWidestPadding));
 }
 
 std::optional<MarkedNumber::Found> MarkedNumber::find(
@@ -82,9 +109,13 @@ std::optional<MarkedNumber::Found> MarkedNumber::find(
     const auto precedes = [before = text.substr(line, at - line)](const std::string& other) {
       return !other.empty() && before.find(trim(other)) != kNone;
     };
-    // Fortran prints stars for a number that is too wide.
-    const bool starred = trim(text.substr(after_, first_line_end - after_)).starts_with("****");
-    if (starred || (at > first_line_end && std::ranges::any_of(others, precedes))) break;
+    // Fortran prints stars for a number that is too wide, and SPICE echoes a measurement that
+    // failed.
+    const std::string_view rest = trim(text.substr(after_, first_line_end - after_));
+    if (rest.starts_with("****") || rest.ends_with(" failed!") ||
+        (at > first_line_end && std::ranges::any_of(others, precedes))) {
+      break;
+    }
     const auto value = parse_printed(text.substr(at, length));
     if (!value) break;
     return Found{*value, std::string(trim(text.substr(line, text.find('\n', at) - line)))};

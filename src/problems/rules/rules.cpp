@@ -32,6 +32,10 @@ class FormulaRules final : public Rules {
     const std::lock_guard lock(mutex_);
     return holds(x);
   }
+  std::string broken_at(ConstRow x) const override {
+    const std::lock_guard lock(mutex_);
+    return holds(x) ? "" : region_.broken()[0];
+  }
   void repair(Row x) const override { keep(x, false); }
   void spread(Row x) const override { keep(x, true); }
   std::vector<Tangent> tangents_at(ConstRow x) const override {

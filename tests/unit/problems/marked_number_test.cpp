@@ -37,6 +37,8 @@ TEST(MarkedNumber, IsTheFirstAfterTheLastMarkerHoweverTheTextIsCut) {
       {"gain = failed\npm = 60\n", std::nullopt},
       {"gain = ****** 60\n", std::nullopt},
       {"gain = 4\ngain =", std::nullopt},
+      {"gain \t     = 7\nmeas gain when g=0\n", 7.0},
+      {"meas gain = max when g=0 failed!\n", std::nullopt},
       {"gain 4", std::nullopt}};
   Random random(1);
   for (const auto& [text, expected] : cases) {
