@@ -10,49 +10,71 @@ namespace skerry {
 struct Tuning {
   // The model's data.
   double neighbours_per_term = 2.0;  // of a full quadratic
-  double neighbours_per_slot = 3.0;
+  double neighbours_per_slot = 2.5;
+  double least_neighbours = 20.0;
+  double least_noisy_neighbours = 200.0;
   double most_neighbours = 400.0;
-  double opening_per_variable = 1.0;
+  double opening_per_variable = 1.4;
   double start_spread = 0.1;  // of the opening sample around a user's start
 
   // Its fit.
-  double fit_evaluations = 16.0;  // of the evidence, for a whole round's answers
-  double frame_stiffness = 18.0;
-  double axis_stiffness = 20.0;
+  double fit_evaluations = 14.0;  // of the evidence
+  double answers_per_fit = 0.8;   // times D
+  double fit_tolerance = 0.3;
+  double frame_stiffness = 19.0;
+  double axis_stiffness = 22.0;
   double frame_relaxation = 0.1;
-  double radial_weight = -8.0;  // the prior's logarithm of it
-  double trend_spread = 1.0;
+
+  // Its priors: medians, and the deviations of their logarithms.
+  double length_scale = 0.9;  // in spreads of the data
+  double length_spread = 1.2;
+  double trend_spread = 12.0;
+  double linear_weight = 2.0;
+  double linear_spread = 1.0;
+  double noise = 0.0003;
+  double noise_spread = 10.0;
 
   // Its trust region and candidates.
-  double first_radius = 0.2;  // times the root of D
-  double radius_cap = 1.3;    // times the spread of the data
-  double radius_shrink = 0.6;
-  double radius_per_step = 1.5;
-  double least_batch = 0.4;  // times D
+  double first_radius = 0.16;  // times the root of D
+  double radius_cap = 1.4;     // times the spread of the data
+  double radius_shrink = 0.56;
+  double least_round = 6.0;       // plus D: the answers that shrink the radius by that much
+  double most_noise_share = 0.3;  // of the variance, beyond which the radius grows
+  double radius_per_step = 1.6;
+  double radius_growth = 2.0;
+  double least_batch = 0.5;     // times D
+  double batch_growth = 0.015;  // towards that, with each evaluation
   double candidates_per_slot = 10.0;
   double least_candidates = 300.0;
-  double narrowest_spread = 0.3;  // of the radius
-  double widest_spread = 1.0;
-  double chance_on_the_way = 0.3;
+  double narrowest_spread = 0.27;  // of the radius
+  double widest_spread = 1.15;
+  double chance_on_the_way = 0.25;
   double constraint_margin = 1.0;  // in deviations
 
   // Its runs.
-  double stall_shrinkage = 0.002;
-  double hopeless_gap = 10.0;  // in spreads of the best third
-  double chance_of_near_restart = 0.3;
+  double narrow_patience = 1.5;  // where fewer than D points are out at once
+  double most_patience = 7.0;
+  double patient_shrinks = 20.0;  // that a patient run should have time for
+  double stall_shrinkage = 0.01;
+  double least_constrained_radius = 0.001;
+  double hopeless_gap = 5.0;  // in spreads of the best third
+  double chance_of_near_restart = 0.25;
 
-  // Its share of each round.
-  double model_alone_for = 0.0;  // evaluations, times D
-  double model_share_leading = 1.0;
-  double model_share_trailing = 0.5;
-  double model_share_following = 0.7;
+  // Its share of each round is (need D / budget)^exponent, within limits.
+  double need_leading = 800.0;
+  double need_trailing = 280.0;
+  double need_exponent = 1.1;
+  double least_model_share = 0.2;
+  double most_trailing_share = 0.9;
+  double share_if_underfitted = 0.4;  // when a quadratic has more terms than it may have points
+  double rounds_alone = 6.0;          // times D: the other tactics get nowhere in fewer
 
   // The other tactics' shares beside the model, as factors on those below.
-  double descent_beside_model = 1.0;
-  double hop_beside_model = 1.0;
-  double axes_beside_model = 1.0;
-  double near_beside_model = 1.0;
-  double evolution_beside_model = 1.0;
+  double descent_beside_model = 0.7;
+  double hop_beside_model = 0.3;
+  double axes_beside_model = 2.0;
+  double near_beside_model = 0.4;
+  double evolution_beside_model = 0.05;
 
   // The tactics' shares of a lone island's evaluations, before their merits count.
   double descent_share = 0.7;
@@ -79,6 +101,7 @@ struct Tuning {
   double descent_least_patience = 3.0;
   double descent_most_patience = 60.0;
   double descent_iterations = 150.0;  // plus 5 D
+  double widest_opened_round = 4.0;   // in which a step of descent goes before the model
   double hop_first_step = 0.02;
   double hop_most_patience = 30.0;
   double chance_of_shake = 0.15;
@@ -99,21 +122,20 @@ struct Tuning {
   // Evolution.
   double evolution_generations = 50.0;  // times D + 2
   double members_per_variable = 18.0;
-  double srtde = 0.0;
-  double srtde_generations = 400.0;
-  double srtde_first = 0.1;
-  double srtde_later = 0.7;
 
-  // Spare.
-  double x1 = 0.0;
-  double x2 = 0.0;
-  double x3 = 0.0;
-  double x4 = 0.0;
-  double x5 = 4.0;
-  double x6 = 0.0;
-  double x7 = 1.0;
-  double x8 = 0.0;
+  // Long evolution.
+  double long_least_dimension = 16.0;
+  double long_least_budget = 3000.0;  // times D
+  double pilot_budget = 0.12;
+  double pilot_share = 0.45;
+  double long_share = 0.9;
+  double long_generations = 350.0;
 };
+
+// Whether a quadratic in so many variables has more terms than the model may have points.
+inline bool underfitted(const Tuning& tuning, double dimension) {
+  return 0.5 * (dimension + 1.0) * (dimension + 2.0) > tuning.most_neighbours;
+}
 
 struct Shares {
   double descent, hop, axes, wide, near, evolution;

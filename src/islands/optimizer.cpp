@@ -11,13 +11,6 @@ namespace skerry {
 
 // As the island's executor, it supplies the answer that is being told.
 struct Optimizer::State final : Executor {
-  enum class Source { kUser, kAlgorithm };
-
-  struct Pending {
-    std::vector<double> x;  // in the box
-    Source source;
-  };
-
   explicit State(RunPlan given)
       : plan(std::move(given)),
         space(plan.problem->space),
@@ -53,17 +46,16 @@ struct Optimizer::State final : Executor {
     return search.schedule.budget - island.evaluator().evaluations() - std::ssize(pending);
   }
 
-  Source fill_batch(Index most) {
+  void fill_batch(Index most) {
     const auto mode = Subnormals::flush(flushing);
     const Points& starts = plan.problem->starts;
     if (next_start == starts.size()) {
       algorithm().ask(search, asked, most, batch);
-      island.evaluator().repair(batch.x, batch.size());
-      return Source::kAlgorithm;
+      return island.evaluator().repair(batch.x, batch.size());
     }
     batch.resize(1);
     space.encode(starts[next_start++], batch.x[0]);
-    return Source::kUser;
+    algorithm().expect(asked, batch.x[0]);
   }
 
   Proposal propose(Index id, ConstRow x) {
@@ -72,24 +64,22 @@ struct Optimizer::State final : Executor {
   }
 
   // Moves a pending point into the batch.
-  Source recall(Index id) {
+  void recall(Index id) {
     const auto found = pending.extract(id);
     if (!found) refuse("no point with the id {} is waiting for its answer", id);
     batch.resize(1);
-    std::ranges::copy(found.mapped().x, batch.x.data());
-    return found.mapped().source;
+    std::ranges::copy(found.mapped(), batch.x.data());
   }
 
   // The answer to the point in the batch.
-  void take(Index id, Source source, std::span<const double> outputs) {
+  void take(Index id, std::span<const double> outputs) {
     const Index told = island.evaluator().evaluations();
     if (told >= opening + island.generation() * plan.layout.role(0).cost) island.next_generation();
     answer = outputs;
     search.evaluate(batch);
 
     const auto mode = Subnormals::flush(flushing);
-    if (source == Source::kAlgorithm) return algorithm().tell(search, id, batch);
-    island.tell_known(batch.x[0], batch.f[0], island.evaluator().constraints(0));
+    algorithm().tell(search, id, batch);
   }
 
   void check_width(std::span<const double> outputs) const {
@@ -110,7 +100,7 @@ struct Optimizer::State final : Executor {
 
   Index asked = 0;
   Index next_start = 0;
-  std::map<Index, Pending> pending;
+  std::map<Index, std::vector<double>> pending;  // in the box
 
   Population batch;
   Point point;
@@ -142,12 +132,12 @@ std::vector<Proposal> Optimizer::ask(Index count) {
 std::vector<Proposal> Optimizer::ask_up_to(Index most) {
   State& s = *state_;
   if (most < 1 || !s.reason_to_stop().empty()) return {};
-  const State::Source source = s.fill_batch(std::min(most, s.left()));
+  s.fill_batch(std::min(most, s.left()));
   std::vector<Proposal> proposals;
   proposals.reserve(s.batch.size());
   for (Index i = 0; i < s.batch.size(); ++i, ++s.asked) {
     const auto x = s.batch.x[i].coordinates();
-    s.pending[s.asked] = {{x.begin(), x.end()}, source};
+    s.pending[s.asked] = {x.begin(), x.end()};
     proposals.push_back(s.propose(s.asked, s.batch.x[i]));
   }
   return proposals;
@@ -156,12 +146,14 @@ std::vector<Proposal> Optimizer::ask_up_to(Index most) {
 void Optimizer::tell(Index id, std::span<const double> outputs) {
   State& s = *state_;
   s.check_width(outputs);
-  s.take(id, s.recall(id), outputs);
+  s.recall(id);
+  s.take(id, outputs);
 }
 
 void Optimizer::withdraw(Index id) {
   State& s = *state_;
-  if (s.recall(id) == State::Source::kAlgorithm) s.algorithm().withdraw(s.search, id);
+  s.recall(id);
+  s.algorithm().withdraw(s.search, id);
 }
 
 void Optimizer::tell_known(std::span<const double> x, std::span<const double> outputs) {
@@ -176,13 +168,13 @@ void Optimizer::tell_known(std::span<const double> x, std::span<const double> ou
   if (s.left() <= 0) return;
   s.batch.resize(1);
   s.space.encode(*Point(x), s.batch.x[0]);
-  s.take(s.asked++, State::Source::kUser, outputs);
+  s.algorithm().expect(s.asked, s.batch.x[0]);
+  s.take(s.asked++, outputs);
 }
 
 std::vector<Proposal> Optimizer::pending() const {
   std::vector<Proposal> all;
-  for (const auto& [id, asked] : state_->pending)
-    all.push_back(state_->propose(id, *Point(asked.x)));
+  for (const auto& [id, asked] : state_->pending) all.push_back(state_->propose(id, *Point(asked)));
   return all;
 }
 

@@ -71,12 +71,10 @@ void add_trend(const Trend& trend, ConstTile left, ConstTile right, Tile k, dens
     const ConstTile others = right.strip(first, band.columns);
     dense::multiply(dots, Into::kSet, Left::transposed(left.strip(i, height)),
                     others.band(0, dimension));
-    const Pack* norms = others.packs(dimension);
     for (Index r = 0; r < height; ++r) {
-      const double radial = trend.radial * left(dimension, i + r);
       for (Index j = 0; j < band.packs(); ++j) {
         const Pack p = dots.packs(r)[j];
-        band.packs(r)[j] += (trend.linear + trend.quadratic * p) * p + radial * norms[j];
+        band.packs(r)[j] += (trend.linear + trend.quadratic * p) * p;
       }
     }
   }
@@ -190,10 +188,9 @@ double GaussianProcess::mean_at(std::span<const double> z, std::span<double> gra
   for (Index j = 0; j < k.packs(); ++j) {
     const Pack a = xsimd::select(lanes_below(size_, j), solved_.packs(1)[j], Pack(0.0));
     const Pack p = dots.packs(0)[j];
-    const Pack radial = trend_.radial * norms[j];
     const Pack slope = derivative.packs(0)[j];
-    mean += a * (k.packs(0)[j] + (trend_.linear + trend_.quadratic * p) * p + norm * radial);
-    along_z += 2.0 * a * (slope + radial);
+    mean += a * (k.packs(0)[j] + (trend_.linear + trend_.quadratic * p) * p);
+    along_z += 2.0 * a * slope;
     dots.packs(0)[j] = a * (trend_.linear + 2.0 * (trend_.quadratic * p - slope));
   }
   const double multiple = sum_lanes(along_z);
@@ -231,8 +228,7 @@ void GaussianProcess::form_sensitivity() {
                   dense::Shape::kUpper);
 }
 
-// With A = W * (linear + 2 quadratic z_i.z_k), moving point i costs
-//   sum_k A_ik z_k + 2 radial z_i sum_k W_ik |z_k|^2.
+// With A = W * (linear + 2 quadratic z_i.z_k), moving point i costs sum_k A_ik z_k.
 void GaussianProcess::add_trend_gradient(ConstTile w, Gradient& by) const {
   const Index dimension = points_.rows() - 2;
   const ConstTile z = points_.all().band(0, dimension);
@@ -243,18 +239,13 @@ void GaussianProcess::add_trend_gradient(ConstTile w, Gradient& by) const {
     const Tile a = space.all().band(0, std::min(kTrendBand, size_ - first));
     dense::multiply(a, Into::kSet, Left::transposed(z.strip(first, a.rows)), z);
     for (Index r = 0, i = first; r < a.rows; ++r, ++i) {
-      Pack pull(0.0);
       for (Index j = 0; j < a.packs(); ++j) {
         const Pack weight = w.packs(i)[j];
         const Pack p = a.packs(r)[j];
         linear += weight * p;
         quadratic += weight * p * p;
-        pull += weight * points_.packs(dimension)[j];
         a.packs(r)[j] = weight * (trend_.linear + 2.0 * trend_.quadratic * p);
       }
-      const double sum = sum_lanes(pull);
-      by.trend.radial += 0.5 * sum * points_(dimension, i);
-      for (Index j = 0; j < dimension; ++j) by.points(j, i) += 2.0 * trend_.radial * sum * z(j, i);
     }
     dense::multiply(by.points, Into::kAdd, Left::plain(z.strip(first, a.rows)), a);
   }
@@ -307,7 +298,7 @@ Posterior::Posterior(const GaussianProcess& process, const Matrix& z, Index most
   dense::column_squares(k, moments_.all().band(1, 1));
   for (Index j = 0; j < z.columns(); ++j) {
     const double norm = points_(z.rows(), j);
-    const double prior = 1.0 + (trend.linear + (trend.quadratic + trend.radial) * norm) * norm;
+    const double prior = 1.0 + (trend.linear + trend.quadratic * norm) * norm;
     moments_(0, j) += process.bias_;
     moments_(1, j) = prior - moments_(1, j);
   }

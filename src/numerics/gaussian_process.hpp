@@ -8,13 +8,12 @@ namespace skerry {
 enum class Kernel { kRbf = 0, kMatern = 1, kExponential = 2, kMatern52 = 3 };
 
 // A random quadratic beside the kernel, whose covariance between the points a and b is
-//   linear a.b + quadratic (a.b)^2 + radial |a|^2 |b|^2.
+//   linear a.b + quadratic (a.b)^2.
 struct Trend {
   double linear = 0.0;
   double quadratic = 0.0;
-  double radial = 0.0;
 
-  bool any() const { return linear > 0.0 || quadratic > 0.0 || radial > 0.0; }
+  bool any() const { return linear > 0.0 || quadratic > 0.0; }
 };
 
 // The points z(coordinate, point) with two more rows, so that one product of a left and a right

@@ -65,6 +65,19 @@ def test_the_checkpoint_of_every_algorithm_resumes(stored):
         assert len(before - rows(file)) <= then["islands"]  # each island's provisional last row
 
 
+def test_a_killed_run_of_auto_pays_for_no_evaluation_again(stored):
+    calls = stored.folder / "calls.txt"
+    paid = len(calls.read_text().splitlines())
+    (then,) = stored.json("show stopped-auto.h5")["runs"]
+
+    (run,) = stored.runs("bowl.toml --resume --output stopped-auto.h5")
+
+    points = calls.read_text().splitlines()
+    assert run["evaluations"] == 400 and run["best"] <= then["best"]
+    assert len(points) - paid <= 400 - then["evaluations"] + 20  # repeats leave gaps in the log
+    assert not set(points[paid:]) & set(points[:paid - 1])  # the last was under way
+
+
 def test_the_model_predicts_what_it_did(stored):
     then = recorded(stored, "predicted")
     now = stored.json("predict model.h5 table.csv")

@@ -24,19 +24,30 @@ inline std::vector<Vector> random_rotation(Random& random, Index n) {
   return rows;
 }
 
-// f(R (x - optimum)) on [-100, 100]^n.
-inline Problem rotated_problem(Random& random, Index n, const Function& f) {
+// The sum of f(R (x - optimum)) on [-100, 100]^n, each f with a rotation R of its own variables.
+inline Problem rotated_problem(Random& random, Index n, const std::vector<Function>& parts) {
   Vector optimum(n);
   for (double& value : optimum) value = 160.0 * random.uniform() - 80.0;
-  Problem problem = problem_of(Space::cube(n, -100, 100),
-                               [=, rotation = random_rotation(random, n)](Coordinates x) {
-                                 Vector z(n);
-                                 for (Index j = 0; j < n; ++j) {
-                                   for (Index i = 0; i < n; ++i)
-                                     z[i] += rotation[j][i] * (x[j] - optimum[j]);
-                                 }
-                                 return f(z);
-                               });
+  std::vector<Index> order(n);
+  std::iota(order.begin(), order.end(), 0);
+  for (Index i = 1; i < n; ++i) std::swap(order[i], order[random.below(i + 1)]);
+  std::vector<std::vector<Vector>> rotations;
+  for (Index k = 0, count = std::ssize(parts); k < count; ++k) {
+    rotations.push_back(random_rotation(random, (k + 1) * n / count - k * n / count));
+  }
+  Problem problem = problem_of(Space::cube(n, -100, 100), [=](Coordinates x) {
+    double sum = 0.0;
+    auto next = order.begin();
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+      Vector z(rotations[k].size());
+      for (const Vector& row : rotations[k]) {
+        const Index j = *next++;
+        for (std::size_t i = 0; i < z.size(); ++i) z[i] += row[i] * (x[j] - optimum[j]);
+      }
+      sum += parts[k](z);
+    }
+    return sum;
+  });
   problem.optimum = 0.0;
   return problem;
 }
@@ -109,30 +120,29 @@ inline constexpr Index kGeneratedFunctions = 12;
 inline Problem generated_problem(Index function, Index dimension, Index instance) {
   Random random(function, instance);
   const auto functions = function <= 6 ? smooth_functions() : rugged_functions();
-  return rotated_problem(random, dimension, functions[(function - 1) % 6]);
+  return rotated_problem(random, dimension, {functions[(function - 1) % 6]});
 }
 
-// A sum of three to five of them, two at least rugged, each on its own rotated variables.
+// A sum of three to five functions, each on its own rotated subset of the variables. The first is
+// far steeper than the rest, and the second is rugged.
 inline Problem hybrid_problem(Index function, Index dimension, Index instance) {
+  const std::array steep{
+      sum_of([](double a, double, double t) { return (t == 0.0 ? 1.0 : 1e6) * a * a; }),
+      sum_of([](double a, double, double t) { return std::pow(1e6, t) * a * a; }),
+      smooth_functions()[2],
+      sum_of([](double a, double, double t) { return (t == 0.0 ? 1e6 : 1.0) * a * a; })};
+  std::vector<Function> others = rugged_functions();
+  std::vector<Function> parts{steep.at(function % steep.size())};
   Random choice(function);
-  std::vector<Function> parts;
-  std::vector<Function> smooth = smooth_functions();
-  std::vector<Function> rugged = rugged_functions();
-  for (Index k = 0; k < 3 + function % 3; ++k) {
-    std::vector<Function>& from = k % 3 == 0 ? smooth : rugged;
-    const auto chosen = from.begin() + choice.below(std::ssize(from));
+  for (Index k = 1; k < 3 + function % 3; ++k) {
+    const auto chosen =
+        others.begin() + (k == 1 && function % 2 == 1 ? 0 : choice.below(std::ssize(others)));
     parts.push_back(*chosen);
-    from.erase(chosen);
+    others.erase(chosen);
+    if (k == 1) others.push_back(smooth_functions()[1]);
   }
   Random random(function, instance);
-  return rotated_problem(random, dimension, [parts](Coordinates z) {
-    double sum = 0.0;
-    for (std::size_t k = 0; k < parts.size(); ++k) {
-      const std::size_t first = k * z.size() / parts.size();
-      sum += parts[k](z.subspan(first, (k + 1) * z.size() / parts.size() - first));
-    }
-    return sum;
-  });
+  return rotated_problem(random, dimension, parts);
 }
 
 }  // namespace skerry::testing

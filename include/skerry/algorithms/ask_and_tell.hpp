@@ -17,6 +17,9 @@ class AskAndTell : public Algorithm {
   // values of this batch.
   virtual void tell(const Search& search, Index first_id, const Population& batch) = 0;
 
+  // A point that it did not choose is out under this id, and will be told like its own.
+  virtual void expect(Index id, ConstRow x) = 0;
+
   // An evaluation that it did not ask for: a starting point, or one that was made earlier. It may
   // come at any time after `prepare`, and may have failed.
   virtual void tell_known(const Search& search, ConstRow x, Score f,

@@ -38,7 +38,10 @@ double Arm::merit(std::span<const Arm> arms, Index evaluations) const {
   const auto place = std::ranges::count_if(arms, [this](const Arm& other) {
     return !other.tactic_->starts_from_incumbent() && other.record_.best < record_.best;
   });
-  return std::array{tuning_->first_place, 1.0, tuning_->third_place}[place] /
+  tactic_->note_place(place);
+  return (place == 0   ? tuning_->first_place
+          : place == 1 ? 1.0
+                       : tuning_->third_place) /
          (1.0 + part_of_all(record_.since_win - record_.run_cost));
 }
 

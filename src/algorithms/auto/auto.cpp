@@ -18,7 +18,7 @@ constexpr Index kLeastShown = 8;
 constexpr double kTimeToFinish = 0.92;  // of a time limit, under noise
 
 // With no budget, it is used until the most rounds are over.
-bool uses_model(const Search& search, Index width) {
+bool uses_model(const Tuning& tuning, const Search& search, Index width) {
   const Problem& problem = search.evaluator.problem();
   const Index budget = search.schedule.budget;
   if (!ModelSearch::affordable(problem)) return false;
@@ -27,7 +27,8 @@ bool uses_model(const Search& search, Index width) {
     return budget / width <=
            (search.precious ? kModelledRoundsIfPrecious : kModelledRounds) * search.dimension();
   }
-  return budget <= kModelledRounds * search.dimension() / search.islands;
+  return !underfitted(tuning, static_cast<double>(search.dimension())) &&
+         budget <= kModelledRounds * search.dimension() / search.islands;
 }
 
 // Looking a point up takes longer than a formula does, and only a finite space has many repeats.
@@ -102,6 +103,12 @@ class Auto final : public AskAndTell {
     if (&batch != &batch_) show_latest(search, batch);
   }
 
+  void expect(Index id, ConstRow x) override {
+    if (keeps_history()) history_.add_pending(id, x);
+    ++handed_out_;
+    ++out_;
+  }
+
   void tell_known(const Search& search, ConstRow x, Score f,
                   std::span<const double> constraints) override {
     record(-1, x, f, constraints);
@@ -112,7 +119,7 @@ class Auto final : public AskAndTell {
   void withdraw(const Search& search, Index id) override {
     history_.remove_pending(id);
     if (model_) model_->withdraw(id);
-    finish_->tell(id, {}, {});
+    finish_->withdraw(id);
     portfolio_->withdraw(within_window(search), id);
     --handed_out_;
     --out_;
@@ -155,7 +162,7 @@ class Auto final : public AskAndTell {
   };
 
   Arrangement arrangement_for(const Search& search) const {
-    const bool modelled = uses_model(search, width_);
+    const bool modelled = uses_model(tuning_, search, width_);
     return {search.schedule.budget, modelled ? 1 : 0,
             !problem_->noisy && (modelled || avoids_repeats(search)) ? 1 : 0};
   }
@@ -214,7 +221,7 @@ class Auto final : public AskAndTell {
 
   // Every evaluation comes through here, whoever asked for it.
   void record(Index id, ConstRow x, Score f, std::span<const double> constraints) {
-    finish_->tell(id, f, constraints);
+    if (problem_->noisy) finish_->tell(id, x, f, constraints);
     if (!keeps_history()) return;
     history_.remove_pending(id);
     const Index evaluation = history_.add(x, f, constraints);
@@ -239,17 +246,20 @@ class Auto final : public AskAndTell {
     }
   }
 
+  // The model gains little from more than it needs, and the rest is better spent on other tactics.
   double model_share(const Search& search) const {
-    const auto used = static_cast<double>(search.evaluator.evaluations());
-    if (used < tuning_.model_alone_for * static_cast<double>(search.dimension())) return 1.0;
-    switch (model_->standing()) {
-      case ModelSearch::Standing::kLeading:
-        return tuning_.model_share_leading;
-      case ModelSearch::Standing::kFollowing:
-        return tuning_.model_share_following;
-      default:
-        return tuning_.model_share_trailing;
-    }
+    const Index planned =
+        arrangement_.budget < kUnlimited ? arrangement_.budget : 2 * search.evaluator.evaluations();
+    const double budget = static_cast<double>(planned) / static_cast<double>(search.dimension());
+    const double all =
+        underfitted(tuning_, search.dimension()) ? tuning_.share_if_underfitted : 1.0;
+    if (budget < tuning_.rounds_alone * static_cast<double>(width_)) return all;
+    const auto share = [&](double need, double most) {
+      return std::clamp(std::pow(need / budget, tuning_.need_exponent), tuning_.least_model_share,
+                        most);
+    };
+    return model_->leading() ? share(tuning_.need_leading, all)
+                             : share(tuning_.need_trailing, tuning_.most_trailing_share);
   }
 
   // Fills the batch to this size, at first with uniform points, and later with points near the
@@ -285,6 +295,7 @@ class Auto final : public AskAndTell {
       Points finalists(search.dimension(), 0);
       if (model_ && model_->centre() >= 0)
         finalists.push_back(history_.point(model_->centre()).coordinates());
+      finish_->nominate(finalists);
       portfolio_->nominate(search.box, finalists);
       finalists.push_back((*incumbent_.x).coordinates());
       const Index reserve =

@@ -56,8 +56,7 @@ class CmaTactic : public Tactic {
   // With little to spend, islands do better to pull together than to stay diverse.
   void on_migrant(const Search& search, const Incumbent& incumbent) override {
     Cma& cma = search_.cma();
-    if ((setup_.islands > 1 || tuning_.x4 > 0) && small_budget(setup_) &&
-        cma.size() < 2 * least_size_)
+    if (setup_.islands > 1 && small_budget(setup_) && cma.size() < 2 * least_size_)
       cma.inject(search.box, *incumbent.x);
   }
 

@@ -16,7 +16,8 @@ class Descent : public Tactic {
   Descent(const Setup& setup, QuasiNewton::Starts starts)
       : tuning_(setup.tuning),
         opens_(starts == QuasiNewton::Starts::kAnywhere &&
-               (setup.width <= tuning_.x5 || setup.problem.starts.size() > 0)),
+               (setup.width <= tuning_.widest_opened_round ||
+                underfitted(tuning_, setup.dimension()) || setup.problem.starts.size() > 0)),
         search_(setup.problem, starts),
         start_(setup.dimension()) {}
 
@@ -25,6 +26,9 @@ class Descent : public Tactic {
 
   void restart(const Search& search, Incumbent& incumbent, Index /*allowance*/) override {
     search.box.sample(search.random, *start_);
+    // The user's start may not have its answer yet.
+    const Problem& problem = search.evaluator.problem();
+    if (runs_ == 0 && problem.starts.size() > 0) problem.space.encode(problem.starts[0], *start_);
     const ConstRow x = runs_++ == 0 && !incumbent.score.failed() ? *incumbent.x : *start_;
     search_.restart(search.box, x, tuning_.descent_first_step, QuasiNewton::Integers::kMoved);
     search_.set_patience(
@@ -37,8 +41,8 @@ class Descent : public Tactic {
 
   // One step of descent is a better opening than a few uniform points, and refines a user's start.
   bool opens_search() const override {
-    return opens_ && (runs_ == 0 ||
-                      (runs_ == 1 && !search_.finished() && search_.iterations() < 1 + tuning_.x6));
+    return opens_ &&
+           (runs_ == 0 || (runs_ == 1 && !search_.finished() && search_.iterations() == 0));
   }
 
   bool should_end(Index cost, const Incumbent& /*incumbent*/) const override {

@@ -8,9 +8,14 @@ namespace {
 constexpr Index kLeastReserve = 5;
 constexpr Index kMostReserve = 10'000;
 constexpr Index kLeastRacesEach = 4;
+constexpr Index kEvaluationsPerLucky = 12;
+constexpr Index kMostLucky = 400;
 constexpr double kOptimism = 2.0;  // in standard errors
 
 }  // namespace
+
+NoisyFinish::NoisyFinish(const Problem& problem)
+    : problem_(problem), luckiest_(problem.space.box().dimension(), 0) {}
 
 Index NoisyFinish::reserve(Index budget) {
   return std::min(budget / 3, std::clamp(budget / 12, kLeastReserve, kMostReserve));
@@ -64,8 +69,32 @@ void NoisyFinish::ask(Index id, Row x) {
   x.copy(finalists_[k]);
 }
 
-void NoisyFinish::tell(Index id, Score f, std::span<const double> constraints) {
+void NoisyFinish::keep_if_lucky(ConstRow x, Score f) {
+  const Index most = std::min(kMostLucky, (1 << 18) / x.dimension());
+  if (luckiest_.size() <= std::min(++told_ / kEvaluationsPerLucky, most)) {
+    least_lucky_ = luckiest_.size();
+    luckiest_.resize(least_lucky_ + 1);
+  }
+  if (luckiest_.f[least_lucky_] <= f) return;
+  luckiest_.set(least_lucky_, x, f);
+  least_lucky_ = luckiest_.worst();
+}
+
+void NoisyFinish::nominate(Points& finalists) const {
+  if (luckiest_.size() < 2 || luckiest_.f[least_lucky_].failed()) return;
+  Point centroid(luckiest_.x.dimension());
+  const Row x = *centroid;
+  mean_point(luckiest_.x, x);
+  problem_.space.box().assign_clamped(x, [x](Index j) { return x[j]; });
+  for (Index k = 0; k < x.dimension(); ++k) {
+    if (problem_.space.unordered(k)) x(k) = luckiest_.x[luckiest_.best()](k);
+  }
+  finalists.push_back(x.coordinates());
+}
+
+void NoisyFinish::tell(Index id, ConstRow x, Score f, std::span<const double> constraints) {
   const auto entry = pending_.extract(id);
+  if (!entry && !f.failed()) keep_if_lucky(x, f);
   if (!entry || f.failed()) return;
   Sample& sample = samples_[entry.mapped()];
   const auto n = static_cast<double>(++sample.count);
@@ -96,6 +125,9 @@ void NoisyFinish::Sample::fields(Archive& archive) {
 }
 
 void NoisyFinish::fields(Archive& archive) {
+  archive("told", told_);
+  archive("luckiest", luckiest_);
+  archive("least_lucky", least_lucky_);
   archive("finalists", finalists_);
   archive("samples", samples_);
   archive("race_left", race_left_);

@@ -13,16 +13,19 @@ class NoisyFinish {
   // The evaluations that it keeps back from this budget.
   static Index reserve(Index budget);
 
-  explicit NoisyFinish(const Problem& problem) : problem_(problem) {}
+  explicit NoisyFinish(const Problem& problem);
 
+  // Adds the centroid of the luckiest points, in which their luck averages out.
+  void nominate(Points& finalists) const;
   bool begun() const { return finalists_.size() > 0; }
   // The likeliest winner comes first. About `evaluations` are left, and `width` are out at once.
   void begin(Points finalists, Index evaluations, Index width);
   void cancel();
 
   void ask(Index id, Row x);
-  // Passes over other ids.
-  void tell(Index id, Score f, std::span<const double> constraints);
+  // Every evaluation, whoever asked for it.
+  void tell(Index id, ConstRow x, Score f, std::span<const double> constraints);
+  void withdraw(Index id) { pending_.erase(id); }
   NoisyBest estimate() const;
 
   void fields(Archive& archive);
@@ -38,10 +41,14 @@ class NoisyFinish {
     void fields(Archive& archive);
   };
 
+  void keep_if_lucky(ConstRow x, Score f);
   Score score_of(const Sample& sample) const;
   Index most_promising(double deviations) const;
 
   const Problem& problem_;
+  Index told_ = 0;
+  Population luckiest_;
+  Index least_lucky_ = 0;
   Points finalists_;
   std::vector<Sample> samples_;  // of each finalist, and lastly the winner's fresh one
   Index race_left_ = 0;

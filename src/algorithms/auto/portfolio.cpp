@@ -7,6 +7,7 @@ namespace skerry::portfolio {
 namespace {
 
 constexpr Index kLongestDelayUnit = 100;
+constexpr double kNoShareOfItsOwn = 1e-6;
 // A tactic that has converged on a finite space would go on repeating itself for ever.
 constexpr Index kRepeatsPerPoint = 20;
 
@@ -39,6 +40,11 @@ std::vector<Arm> make_arms(const Setup& setup) {
   arms.emplace_back(t, make_wide(setup, shares.first_growth), shares.wide, unit);
   arms.emplace_back(t, make_near(setup), shares.near, 2.0 * unit);
   arms.emplace_back(t, make_evolution(setup), shares.evolution, t.late_start * unit);
+  const auto n = static_cast<double>(setup.dimension());
+  if (n >= t.long_least_dimension && !setup.beside_model && setup.budget < kUnlimited &&
+      static_cast<double>(setup.budget) >= t.long_least_budget * n) {
+    arms.emplace_back(t, make_long_evolution(setup), kNoShareOfItsOwn, t.late_start * unit);
+  }
   return arms;
 }
 
@@ -86,6 +92,7 @@ void Portfolio::fill(const Request& request) {
 // Remnants are used up first, or there would soon be no arm with enough to fill a round.
 Arm* Portfolio::next_in_turn() {
   const auto turn = [this](const Arm& arm) {
+    if (arm.between_generations() && arm.tactic().retired()) return kInfinity;
     if (arm.between_generations() || arm.left() >= setup_.width) return arm.clock();
     return arm.left() > 0 ? -1.0 : kInfinity;
   };

@@ -78,6 +78,10 @@ class Tactic {
   virtual void nominate(const Box& /*box*/, Points& /*finalists*/) const {}
   // Whether the run trails until near its end, and so must not be starved by others' small wins.
   virtual bool slow_starter() const { return false; }
+  // Whether it wants no more turns.
+  virtual bool retired() const { return false; }
+  // Its place, from 0, among the tactics that start afresh.
+  virtual void note_place(Index /*place*/) {}
   // The share of the portfolio's evaluations that the run needs in order to end as it planned.
   virtual double least_share() const { return 0.0; }
   // Whether the run should go ahead of the model for now, whatever its share.
@@ -96,5 +100,6 @@ std::unique_ptr<Tactic> make_axes(const Setup& setup);
 std::unique_ptr<Tactic> make_wide(const Setup& setup, double first_growth);
 std::unique_ptr<Tactic> make_near(const Setup& setup);
 std::unique_ptr<Tactic> make_evolution(const Setup& setup);
+std::unique_ptr<Tactic> make_long_evolution(const Setup& setup);
 
 }  // namespace skerry::portfolio

@@ -14,6 +14,9 @@ namespace {
 constexpr Index kMostFeatures = 100;
 constexpr Index kMostConstraints = 100;
 constexpr Index kPoolPerNeighbour = 4;
+constexpr Index kFailuresNearStart = 10;  // after which the whole box is sampled
+constexpr double kLeastFit = 0.4;         // a smaller share of a whole one is put off
+constexpr double kLeap = 3.0;  // radii; the run begins again at a better point this far off
 constexpr double kLeastRadius = 1e-13;
 constexpr double kProbeDistance = 1e-7;  // a descent's probes lie closer than this
 
@@ -80,9 +83,17 @@ void ModelSearch::follow_best() {
   for (Index i = 0; i < history_.size(); ++i) pool_.push_back(i);
 }
 
-void ModelSearch::restart(Random& random) {
+void ModelSearch::restart(const Search& search) {
+  Random& random = search.random;
   model_.reset();
   run_ = {.number = run_.number + 1, .shares_history = 0};
+  // A region that lingers gathers enough points to see a trend through ripples and plateaus.
+  if (run_.number % 2 == 1 && problem_.constraints() == 0) {
+    const auto left = static_cast<double>(search.schedule.budget - search.evaluator.evaluations());
+    const double round = std::max(static_cast<double>(search.dimension()) + tuning_.least_round,
+                                  static_cast<double>(width_));
+    run_.patience = std::clamp(left / round / tuning_.patient_shrinks, 1.0, tuning_.most_patience);
+  }
   // Where most points fail, a uniform sample would mostly be wasted.
   Index failures = 0;
   for (Index i = 0; i < history_.size(); ++i) failures += history_.score(i).failed() ? 1 : 0;
@@ -115,24 +126,25 @@ void ModelSearch::tell(const Box& box, Index id, Index evaluation) {
   if (own || run_.planned_centre < 0) return;
   const Matrix step = model_.feature_space().features(box, history_.point(run_.planned_centre),
                                                       history_.point(evaluation));
-  if (spread_of(product(model_.frame().forward(), step)) < 3.0 * run_.radius) return;
+  if (spread_of(product(model_.frame().forward(), step)) < kLeap * run_.radius) return;
   run_.borrowed = 1;
   follow_best();
 }
 
-ModelSearch::Standing ModelSearch::standing() const {
-  if (problem_.noisy) return Standing::kFollowing;
-  if (run_.centre != best_ || (run_.outdone != 0 && run_.fits > 0)) return Standing::kTrailing;
-  return run_.borrowed == 0 ? Standing::kLeading : Standing::kFollowing;
+bool ModelSearch::leading() const {
+  if (run_.number == 0 && (run_.fits == 0 || problem_.noisy)) return true;
+  return run_.centre == best_ && run_.outdone == 0 && run_.borrowed == 0;
 }
 
 void ModelSearch::ask(const Search& search, Index first_id, Index count, Population& batch) {
   for (bool planned = false; count > 0;) {
     if (queue_.size() == 0) {
       if (std::exchange(planned, true)) return;
-      // One fit should serve several points, however few are asked for at a time.
-      const auto least =
-          static_cast<Index>(tuning_.least_batch * static_cast<double>(search.dimension()));
+      // One fit should serve several points, however few are asked for at a time: a string of
+      // minima alone would leave the next fit blind in most directions.
+      const auto least = static_cast<Index>(
+          std::min(tuning_.least_batch * static_cast<double>(search.dimension()),
+                   2.0 + tuning_.batch_growth * static_cast<double>(history_.size())));
       plan(search, std::max({count, width_ < least ? least : 1, std::ssize(own_ids_) / 4}));
       continue;
     }
@@ -150,13 +162,21 @@ void ModelSearch::ask(const Search& search, Index first_id, Index count, Populat
 void ModelSearch::open(const Search& search, Index count) {
   const Box& box = search.box;
   std::set<std::uint64_t> seen;
+  Point middle(search.dimension());
+  if (best_ >= 0) {
+    (*middle).copy(history_.point(best_));
+  } else if (problem_.starts.size() > 0 && history_.size() < kFailuresNearStart) {
+    problem_.space.encode(problem_.starts[0], *middle);
+  } else {
+    run_.opening_spread = 0.0;
+  }
   Point point(search.dimension());
   const Row x = *point;
   for (Index i = 0; i < count; ++i) {
     box.sample(search.random, x);
     if (problem_.rules) problem_.rules->spread(x);
     for (Index k = 0; k < x.dimension() && run_.opening_spread > 0.0; ++k) {
-      const double centre = history_.point(best_)(k);
+      const double centre = (*middle)(k);
       if (problem_.space.unordered(k)) {
         if (search.random.uniform() > run_.opening_spread) x(k) = centre;
         continue;
@@ -171,87 +191,109 @@ void ModelSearch::open(const Search& search, Index count) {
 
 void ModelSearch::plan(const Search& search, Index count) {
   const Box& box = search.box;
-  const auto d = static_cast<double>(search.dimension());
-  const auto worked =
-      std::ranges::count_if(pool_, [this](Index i) { return !history_.score(i).failed(); });
-  const Index missing = static_cast<Index>(tuning_.opening_per_variable * d) + 2 - worked;
-  if (missing > 0 && (run_.fits == 0 || worked < 3)) {
+  if (const Index missing = missing_from_opening(); missing > 0) {
     // The user's start is likely to be far better than a uniform point.
-    if (run_.number == 0 && best_ >= 0 && problem_.starts.size() > 0)
-      run_.opening_spread = tuning_.start_spread;
+    if (run_.number == 0 && problem_.starts.size() > 0) run_.opening_spread = tuning_.start_spread;
     return open(search, width_ > 1 ? count : std::min(count, missing));
   }
-  if (violation_units_.empty()) {
-    for (Index c = 0; c < problem_.constraints(); ++c) {
-      std::vector<double> sizes;
-      for (const Index i : pool_) {
-        if (!history_.score(i).failed()) sizes.push_back(std::abs(history_.constraints(i)[c]));
-      }
-      std::ranges::sort(sizes);
-      const double median = sizes[sizes.size() / 2];
-      violation_units_.push_back(median > 0.0 && median < kInfinity ? median : 1.0);
-    }
-  }
+  if (violation_units_.empty()) measure_violation_units();
 
   update_radius(box);
+  const std::vector<Index> near = neighbours(box, neighbours_wanted(count));
+  if (!converged(near)) {
+    fit(box, near);
+    const BatchPlanner::Region region{history_.point(run_.centre), run_.radius, spread(box, near),
+                                      value_to_beat(box)};
+    const Points points = BatchPlanner(tuning_, search, history_, model_, region).plan(count);
+    for (Index i = points.size() - 1; i >= 0; --i) queue_.push_back(points[i].coordinates());
+    if (points.size() > 0) return;
+  }
+  restart(search);
+  open(search, count);
+}
+
+Index ModelSearch::missing_from_opening() const {
+  const auto d = static_cast<double>(problem_.space.box().dimension());
+  const Index wanted = run_.fits > 0 ? 3 : static_cast<Index>(tuning_.opening_per_variable * d) + 2;
+  return wanted -
+         std::ranges::count_if(pool_, [this](Index i) { return !history_.score(i).failed(); });
+}
+
+void ModelSearch::measure_violation_units() {
+  for (Index c = 0; c < problem_.constraints(); ++c) {
+    std::vector<double> sizes;
+    for (const Index i : pool_) {
+      if (!history_.score(i).failed()) sizes.push_back(std::abs(history_.constraints(i)[c]));
+    }
+    std::ranges::sort(sizes);
+    const double median = sizes[sizes.size() / 2];
+    violation_units_.push_back(median > 0.0 && median < kInfinity ? median : 1.0);
+  }
+}
+
+// Enough for a full quadratic and for the latest rounds. A fit costs their cube, for each output.
+Index ModelSearch::neighbours_wanted(Index count) const {
+  const auto d = static_cast<double>(problem_.space.box().dimension());
   const double terms =
       0.5 * (d + 1.0) * (d + 2.0) + static_cast<double>(model_.feature_space().size()) - d;
-  const double most =
-      tuning_.most_neighbours / std::cbrt(1.0 + static_cast<double>(problem_.constraints()) / 4.0);
+  const auto slots = static_cast<double>(count + std::ssize(own_ids_));
   const double wanted =
-      std::max({tuning_.neighbours_per_term * terms,
-                tuning_.neighbours_per_slot * static_cast<double>(count + std::ssize(own_ids_)),
-                problem_.noisy ? 200.0 : 20.0});
-  const std::vector<Index> near = neighbours(box, static_cast<Index>(std::min(wanted, most)));
-  if (converged(near)) {
-    restart(search.random);
-    return open(search, count);
-  }
+      std::max({tuning_.neighbours_per_term * terms, tuning_.neighbours_per_slot * slots,
+                problem_.noisy ? tuning_.least_noisy_neighbours : tuning_.least_neighbours});
+  const double cost = 1.0 + static_cast<double>(problem_.constraints()) / 4.0;
+  return static_cast<Index>(std::min(wanted, tuning_.most_neighbours / std::cbrt(cost)));
+}
 
+void ModelSearch::fit(const Box& box, std::span<const Index> near) {
+  const auto d = static_cast<double>(box.dimension());
   const double before = spread(box, near);
   if (run_.planned_centre < 0) {
-    const bool first = run_.fits == 0 && run_.opening_spread == 0.0;
-    run_.radius = run_.radius_at_gain = first ? tuning_.first_radius * std::sqrt(d) : 0.5 * before;
+    const bool whole_box = run_.fits == 0 && run_.opening_spread == 0.0;
+    run_.radius = run_.radius_at_gain =
+        whole_box ? tuning_.first_radius * std::sqrt(d) : 0.5 * before;
   }
   run_.radius = std::min(run_.radius, tuning_.radius_cap * before);
-  const double share = std::min(
-      1.0, static_cast<double>(run_.unlearnt) / (tuning_.x3 > 0 ? tuning_.x3 : 8.0) * 10.0 / d);
-  const Index evaluations = share < 0.4 ? 0 : static_cast<Index>(share * tuning_.fit_evaluations);
+
+  const double share =
+      std::min(1.0, static_cast<double>(run_.unlearnt) / (tuning_.answers_per_fit * d));
+  const auto evaluations =
+      static_cast<Index>(share < kLeastFit ? 0.0 : share * tuning_.fit_evaluations);
   if (evaluations > 0) run_.unlearnt = 0;
   model_.fit(box, history_, history_.point(run_.centre), near, evaluations);
   ++run_.fits;
-  const double after = spread(box, near);
-  run_.radius *= after / before;
-  run_.radius_at_gain *= after / before;
+
+  // The region keeps its size beside the data, whatever became of the frame.
+  const double growth = spread(box, near) / before;
+  run_.radius *= growth;
+  run_.radius_at_gain *= growth;
   if (problem_.noisy) centre_on_least_mean(box, near);
   run_.planned_centre = run_.centre;
+}
 
+double ModelSearch::value_to_beat(const Box& box) const {
   const Score f = history_.score(run_.centre);
-  double best = f.feasible() ? model_.objective().warp(f.value) : kInfinity;
-  if (f.feasible() && problem_.noisy)
-    best = model_.objective().predict(features_of(box, {&run_.centre, 1})).mean(0);
-  const Points points = BatchPlanner(tuning_, search, history_, model_,
-                                     {history_.point(run_.centre), run_.radius, after, best})
-                            .plan(count);
-  for (Index i = points.size() - 1; i >= 0; --i) queue_.push_back(points[i].coordinates());
-  if (points.size() > 0) return;
-  restart(search.random);
-  open(search, count);
+  if (!f.feasible()) return kInfinity;
+  const Surrogate& objective = model_.objective();
+  return problem_.noisy ? objective.predict(features_of(box, {&run_.centre, 1})).mean(0)
+                        : objective.warp(f.value);
 }
 
 // A whole round's answers shrink the region by the full factor, unless they took a long step.
 void ModelSearch::update_radius(const Box& box) {
   const auto answers = static_cast<double>(std::exchange(run_.answers, 0));
   if (run_.planned_centre < 0) return;
-  const double round = std::max(static_cast<double>(box.dimension()) + 6.0,
+  const double round = std::max(static_cast<double>(box.dimension()) + tuning_.least_round,
                                 answers + static_cast<double>(own_ids_.size()));
-  const double shrunk = run_.radius * std::pow(tuning_.radius_shrink, answers / round);
+  const double patience =
+      std::max(run_.patience, width_ < box.dimension() ? tuning_.narrow_patience : 1.0);
+  const double shrunk = run_.radius * std::pow(tuning_.radius_shrink, answers / round / patience);
   if (run_.centre == run_.planned_centre) {
     run_.radius = shrunk;
     return;
   }
   const double step = spread(box, {&run_.planned_centre, 1});
-  run_.radius = std::max(shrunk, std::min(tuning_.radius_per_step * step, 2.0 * run_.radius));
+  run_.radius = std::max(
+      shrunk, std::min(tuning_.radius_per_step * step, tuning_.radius_growth * run_.radius));
   run_.radius_at_gain = run_.radius;
 }
 
@@ -294,6 +336,9 @@ bool ModelSearch::converged(std::span<const Index> near) const {
   if (run_.planned_centre < 0 || problem_.noisy) return false;
   if (run_.radius < std::max(kLeastRadius, tuning_.stall_shrinkage * run_.radius_at_gain))
     return true;
+  // Where constraints meet, the model's minimum is far more accurate than its region is small.
+  const bool cornered = problem_.constraints() > 0 && history_.score(run_.centre).feasible();
+  if (cornered && run_.radius < tuning_.least_constrained_radius) return true;
   std::ranges::sort(f, std::less());
   const Score poor = f[std::max<std::size_t>(1, f.size() / 3)];
   if (alike(f[0], poor, 1e-12)) return true;
@@ -313,7 +358,7 @@ void ModelSearch::centre_on_least_mean(const Box& box, std::span<const Index> ne
     least = posterior.mean(i);
     run_.centre = near[i];
   }
-  if (model_.objective().noise_share() > 0.3)
+  if (model_.objective().noise_share() > tuning_.most_noise_share)
     run_.radius = std::max(run_.radius, 2.0 * spread(box, near));
   if (run_.centre != fitted) model_.fit(box, history_, history_.point(run_.centre), near, 0);
 }

@@ -12,12 +12,6 @@ namespace skerry {
 // afresh with only their own points, until a better one turns up.
 class ModelSearch {
  public:
-  enum class Standing {
-    kLeading,    // it found the best point, and is still improving it
-    kFollowing,  // it is improving another search's
-    kTrailing,
-  };
-
   // Whether the problem is small enough for a model.
   static bool affordable(const Problem& problem);
 
@@ -33,11 +27,10 @@ class ModelSearch {
   // Forgets what it has learnt, and begins a run from the best point of the history.
   void reset();
 
-  Standing standing() const;
-  Index runs() const { return run_.number; }
+  // Whether the best point is of its own finding, and it is still improving it.
+  bool leading() const;
   // The evaluation in which it has most trust, or -1.
   Index centre() const { return run_.centre; }
-  const LocalModel& model() const { return model_; }
 
   void fields(Archive& archive);
 
@@ -52,6 +45,7 @@ class ModelSearch {
     Index answers = 0;          // to its own points, since then
     Index unlearnt = 0;         // evaluations since the model last learnt
     Index fits = 0;
+    double patience = 1.0;  // its region shrinks so many times more slowly
     double radius = 0.0;
     double radius_at_gain = 0.0;
     double opening_spread = 0.0;  // around the best point; 0 for the whole box
@@ -59,9 +53,14 @@ class ModelSearch {
 
   bool better(Index a, Index b) const;
   void follow_best();
-  void restart(Random& random);
+  void restart(const Search& search);
   void open(const Search& search, Index count);
   void plan(const Search& search, Index count);
+  Index missing_from_opening() const;
+  void measure_violation_units();
+  Index neighbours_wanted(Index count) const;
+  void fit(const Box& box, std::span<const Index> near);
+  double value_to_beat(const Box& box) const;
   void update_radius(const Box& box);
   std::vector<Index> neighbours(const Box& box, Index count);
   bool converged(std::span<const Index> near) const;

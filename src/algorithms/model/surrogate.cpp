@@ -24,12 +24,11 @@ struct Prior {
   }
 };
 
-std::array<Prior, 5> priors(const Tuning& tuning) {
-  return {{{0.0, 1.0, -2.0, 2.5, 0.5},
-           {0.0, 12.0, -9.0, 22.0, 1.5},
-           {0.7, tuning.trend_spread, -8.0, 12.0, 1.5},
-           {tuning.radial_weight, tuning.trend_spread, -8.0, 12.0, 1.5},
-           {-8.0, 8.0, -18.0, 2.0, 2.0}}};
+std::array<Prior, 4> priors(const Tuning& tuning) {
+  return {{{std::log(tuning.length_scale), tuning.length_spread, -2.0, 2.5, 0.5},
+           {0.0, tuning.trend_spread, -9.0, 22.0, 1.5},
+           {std::log(tuning.linear_weight), tuning.linear_spread, -8.0, 12.0, 1.5},
+           {std::log(tuning.noise), tuning.noise_spread, -18.0, 2.0, 2.0}}};
 }
 
 void scale(Matrix& matrix, double factor) {
@@ -45,14 +44,12 @@ struct Variances {
   double jitter;  // for each unit of prior variance
   double total_noise;
 
-  Variances(const std::array<double, 5>& logarithms, Index points) {
-    const auto [length, weight, linear, radial, own_noise] = logarithms;
-    trend = {std::exp(weight + linear + 2.0 * length), std::exp(weight + 4.0 * length),
-             std::exp(weight + radial + 4.0 * length)};
+  Variances(const std::array<double, 4>& logarithms, Index points) {
+    const auto [length, weight, linear, own_noise] = logarithms;
+    trend = {std::exp(weight + linear + 2.0 * length), std::exp(weight + 4.0 * length)};
     noise = std::exp(own_noise);
     jitter = kJitter * static_cast<double>(points);
-    total_noise =
-        noise + jitter * (1.0 + std::exp(weight) * (1.0 + std::exp(linear) + std::exp(radial)));
+    total_noise = noise + jitter * (1.0 + std::exp(weight) * (1.0 + std::exp(linear)));
   }
 };
 
@@ -79,7 +76,7 @@ class Surrogate::Evidence {
         transposed_(Matrix::transpose_of(features)),
         spread_(spread_of(product(model.frame_.forward(), features))),
         relaxation_(model.frame_.logarithm(1.0)),
-        variables_(feature_space_.size() > 0 ? count_variables() : 0),
+        variables_(count_variables()),
         axis_steps_(variables_) {
     scale(relaxation_, -tuning_.frame_relaxation);
     // In a frame that is stretched askew, a slight change to one variable moves points far.
@@ -122,11 +119,9 @@ class Surrogate::Evidence {
     const double by_jitter = by.noise * variances.jitter * std::exp(theta[kTrend]);
     const double linear = by.trend.linear * variances.trend.linear;
     const double quadratic = by.trend.quadratic * variances.trend.quadratic;
-    const double radial = by.trend.radial * variances.trend.radial;
-    gradient[kLength] = 2.0 * linear + 4.0 * (quadratic + radial);
+    gradient[kLength] = 2.0 * linear + 4.0 * quadratic;
     gradient[kLinear] = linear + by_jitter * std::exp(theta[kLinear]);
-    gradient[kRadial] = radial + by_jitter * std::exp(theta[kRadial]);
-    gradient[kTrend] = quadratic + by_jitter + gradient[kLinear] + gradient[kRadial];
+    gradient[kTrend] = quadratic + by_jitter + gradient[kLinear];
     gradient[kNoise] = by.noise * variances.noise;
     for (Index e = 0; e < feature_space_.size(); ++e) {
       double by_column = 0.0;
@@ -261,7 +256,8 @@ void Surrogate::fit(const Matrix& features, std::span<const double> values, Inde
   choose_warp(std::move(family));
   if (evaluations > 1) {
     Evidence evidence(*this, features);
-    evidence.adopt(descend(std::ref(evidence), evidence.start(), evaluations, tuning_->x1 + 0.3).x);
+    evidence.adopt(
+        descend(std::ref(evidence), evidence.start(), evaluations, tuning_->fit_tolerance).x);
   }
   solve(features);
 }
@@ -285,7 +281,6 @@ void Surrogate::choose_warp(std::vector<OutputWarp> family) {
   std::vector<double> costs = process_.misfits(values);
   for (Index k = 0; k < values.columns(); ++k) {
     costs[k] = 0.5 * static_cast<double>(n) * std::log(costs[k]) - family[k].log_jacobian();
-    if (tuning_->x2 > 0 && k >= 12) costs[k] = kInfinity;
   }
   warp_ = std::move(family[std::ranges::min_element(costs) - costs.begin()]);
 }

@@ -35,9 +35,9 @@ class Surrogate {
 
  private:
   class Evidence;
-  // Logarithms of the length scale; of the quadratic trend's variance, and the linear and radial
-  // ones' beside it; and of the noise's variance.
-  enum Hyperparameter { kLength, kTrend, kLinear, kRadial, kNoise, kHyperparameters };
+  // Logarithms of the length scale, and of variances: the quadratic trend's, the linear one's as a
+  // multiple of that, and the noise's.
+  enum Hyperparameter { kLength, kTrend, kLinear, kNoise, kHyperparameters };
   using Hyperparameters = std::array<double, kHyperparameters>;
 
   void solve(const Matrix& features);

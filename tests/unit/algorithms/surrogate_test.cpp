@@ -10,7 +10,7 @@
 namespace skerry {
 namespace {
 
-constexpr Trend kTrend{0.7, 0.4, 0.2};
+constexpr Trend kTrend{0.7, 0.4};
 constexpr double kNoise = 1e-3;
 
 Matrix random_points(Random& random, Index dimension, Index count) {
@@ -40,7 +40,7 @@ TEST(GaussianProcessWithTrend, HasTheGradientOfItsEvidence) {
   const GaussianProcess::Gradient by = process.gradient();
 
   constexpr double kStep = 1e-6;
-  for (double Trend::*term : {&Trend::linear, &Trend::quadratic, &Trend::radial}) {
+  for (double Trend::*term : {&Trend::linear, &Trend::quadratic}) {
     Trend trend = kTrend;
     trend.*term += kStep;
     EXPECT_NEAR((cost(z, trend) - here) / kStep, by.trend.*term, 1e-3);
