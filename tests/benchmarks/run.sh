@@ -15,7 +15,10 @@ for part; do
     case $part in
     search) "$build/bin/benchmark_search" ;;
     interfaces) "$python" tests/benchmarks/interfaces.py ;;
-    quality) "$build/bin/benchmark_quality" && "$build/bin/benchmark_hard" ;;
+    quality)
+        "$build/bin/benchmark_quality" && "$build/bin/benchmark_hard"
+        for ranks in 16 64; do "$build/bin/benchmark_quality" --parallel $ranks --rounds 10,20,50,200; done
+        ;;
     numerics) "$build/bin/benchmark_numerics" ;;
     objectives) "$build/bin/benchmark_objectives" ;;
     tables) "$build/bin/benchmark_table" ;;

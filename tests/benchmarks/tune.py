@@ -22,6 +22,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 HEADER = ROOT / "src/algorithms/tuning.hpp"
 PROGRAM = pathlib.Path(os.environ.get("SKERRY_BUILD_DIR", ROOT / "build")) / "bin/benchmark_quality"
 NUMBER = re.compile(r"(?<=  double )(\w+) = ([-\d.e]+);")
+FRACTION = re.compile("chance|shrink$|narrowest|underfitted|(model|trailing|pilot|long)_share")
 
 # Each case's weight and flags.
 MIXES = {
@@ -71,7 +72,7 @@ def moved(numbers, steps):
     """Steps are in logarithms, and for chances and shares in log odds."""
     def move(name, value):
         factor = math.exp(steps.get(name, 0.0))
-        if value < 1 and re.search("chance|shrink$|narrowest|(model|trailing|pilot|long)_share", name):
+        if value < 1 and FRACTION.search(name):
             return value * factor / (1 - value + value * factor)
         return value * factor
 

@@ -24,7 +24,8 @@ def test_a_finite_space_is_tried_once(skerry, flags, order):
         "def objective(word, n):\n    return {'a': 5, 'b': 1, 'c': 3}[word] + (n - 2) ** 2\n")
     (skerry.folder / "start.csv").write_text("word,n\nc,0\n")
     (skerry.folder / "f.toml").write_text(
-        f'problem = "python:f.py"\nvariable = [{{ name = "word", choices = ["a", "b", "c"]{order} }},'
+        'problem = "python:f.py"\n'
+        f'variable = [{{ name = "word", choices = ["a", "b", "c"]{order} }},'
         '{ name = "n", lower = 0, upper = 3, integer = true }]\n')
     (run,) = skerry.runs(f"f.toml --start start.csv --evaluations 100 {flags}")
     assert (run["stopped"], run["evaluations"], run["calls"]) == ("exhausted", 12, 12)
