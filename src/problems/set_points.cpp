@@ -86,6 +86,7 @@ class SetPointObjective final : public Objective {
       }
       if (search_->extrapolate) continue;
       std::vector<double> ratios;
+      ratios.reserve(doubts.size());
       for (const auto& doubt : doubts) ratios.push_back(doubt.ratio);
       put(1 + std::ssize(requirements) + k, ratios, 1.0, 1.0);
     }
