@@ -19,11 +19,11 @@ class Binder {
 
   // The member's type gives the option's. The result is for further marks, such as shapes_result.
   template <class T>
-  Option& operator()(T& member, const std::string& name, std::string placeholder = {},
-                     std::string help = {}, Interval range = {}) {
+  Option& operator()(T& member, const std::string& name, const std::string& placeholder = {},
+                     const std::string& help = {}, Interval range = {}) {
     Option& option = options.emplace_back(Option{.name = name,
-                                                 .placeholder = std::move(placeholder),
-                                                 .help = std::move(help),
+                                                 .placeholder = placeholder,
+                                                 .help = help,
                                                  .range = range,
                                                  .heading = heading});
     tie(member, option);
@@ -33,9 +33,9 @@ class Binder {
   // For a member that is written as text of its own form.
   template <class T, class Parse, class Print>
   Option& parsed(std::optional<T>& member, Parse parse, Print print, const std::string& name,
-                 std::string placeholder, std::string help) {
+                 const std::string& placeholder, const std::string& help) {
     auto text = member ? std::optional<std::string>(print(*member)) : std::nullopt;
-    Option& option = (*this)(text, name, std::move(placeholder), std::move(help));
+    Option& option = (*this)(text, name, placeholder, help);
     if (text && from_ != nullptr) {
       member = prefixing(from_->where(name), [&] { return parse(*text); });
     }

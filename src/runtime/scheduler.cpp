@@ -22,8 +22,9 @@ Index Scheduler::SharedRun::points_within(double seconds) const {
 // once, and says nothing of the others.
 void Scheduler::SharedRun::note_time(const Task& result) {
   if (std::isnan(result.outputs[0])) return;
-  const auto points = static_cast<double>(std::ssize(result.outputs) / result.width);
-  seconds_a_point = std::max({result.seconds / points, kForgetting * seconds_a_point, 1e-9});
+  const Index points = std::ssize(result.outputs) / result.width;
+  seconds_a_point =
+      std::max({result.seconds / static_cast<double>(points), kForgetting * seconds_a_point, 1e-9});
 }
 
 Scheduler::Scheduler(CheckpointStore& store, Runs runs, Placement placement, Send send)
