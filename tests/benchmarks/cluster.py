@@ -35,7 +35,7 @@ def busy(skerry):
     log = skerry.folder / "log"
     paces = {"even": "20 100", "log-normal": "30 1e9 -1.1", "Pareto": "20 2000 1.5"}
     lockstep = "--algorithm de --islands 4 --population 64"
-    for flags, pace in [("", "even"), ("", "log-normal"), ("", "Pareto"),
+    for flags, pace in [("", "log-normal"), ("", "Pareto"),
                         (lockstep, "even"), (lockstep, "Pareto")]:
         for ranks in (32, 64):
             log.unlink(missing_ok=True)

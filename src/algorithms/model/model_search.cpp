@@ -11,6 +11,8 @@
 namespace skerry {
 namespace {
 
+constexpr Index kUsualFitsOwed = 4;  // after an opening sample
+constexpr Index kMostFitsOwed = 20;
 constexpr Index kMostFeatures = 100;
 constexpr Index kMostConstraints = 100;
 constexpr Index kPoolPerNeighbour = 4;
@@ -198,6 +200,7 @@ void ModelSearch::plan(const Search& search, Index count) {
   }
   if (violation_units_.empty()) measure_violation_units();
 
+  if (run_.fits == 0 && run_.number == 0) catch_up(box, count);
   update_radius(box);
   const std::vector<Index> near = neighbours(box, neighbours_wanted(count));
   if (!converged(near)) {
@@ -210,6 +213,26 @@ void ModelSearch::plan(const Search& search, Index count) {
   }
   restart(search);
   open(search, count);
+}
+
+// Known points come all at once. The frame learns a little with each fit, so they get several, and
+// the region then starts at the scale of the best point's nearest neighbours.
+void ModelSearch::catch_up(const Box& box, Index count) {
+  const double answers = tuning_.answers_per_fit * static_cast<double>(box.dimension());
+  const auto owed =
+      static_cast<Index>(static_cast<double>(run_.unlearnt - run_.answers - width_) / answers) -
+      kUsualFitsOwed;
+  if (owed <= 0) return;
+  std::vector<Index> near = neighbours(box, neighbours_wanted(count));
+  for (Index done = 0; done < std::min(owed, kMostFitsOwed); ++done) {
+    model_.fit(box, history_, history_.point(run_.centre), near,
+               static_cast<Index>(tuning_.fit_evaluations));
+    near = neighbours(box, neighbours_wanted(count));
+  }
+  near.resize(std::min(std::ssize(near), 2 * box.dimension() + 1));
+  run_.radius = run_.radius_at_gain = 0.5 * spread(box, near);
+  run_.planned_centre = run_.centre;
+  run_.fits = 1;
 }
 
 Index ModelSearch::missing_from_opening() const {

@@ -56,6 +56,7 @@ class ModelSearch {
   void restart(const Search& search);
   void open(const Search& search, Index count);
   void plan(const Search& search, Index count);
+  void catch_up(const Box& box, Index count);
   Index missing_from_opening() const;
   void measure_violation_units();
   Index neighbours_wanted(Index count) const;
