@@ -37,7 +37,7 @@ bool avoids_repeats(const Search& search) {
   bool finite = true;
   for (Index k = 0; k < search.dimension() && finite; ++k)
     finite = problem.space.levels(k) < kInfinity;
-  return finite || search.precious;
+  return finite || (search.precious && problem.kind != Problem::Kind::kFormula);
 }
 
 class Auto final : public AskAndTell {

@@ -150,6 +150,7 @@ TEST(PreciousEvaluations, AreNeverRepeated) {
   const Space space({between(0, 1), whole(0, 3), between(0, 1)});
   for (const Index budget : {300, 20'000}) {
     Watched watched(space, sphere_at(-1));
+    watched.problem.kind = Problem::Kind::kProgram;
     EXPECT_EQ(in_rounds(watched.problem, 4, budget).evaluations, budget);
     EXPECT_EQ(watched.repeats, 0) << budget;
   }
