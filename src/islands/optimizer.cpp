@@ -37,8 +37,9 @@ struct Optimizer::State final : Executor {
     if (evaluator.evaluations() >= plan.limits.evaluations) return "evaluations";
     if (asked > 0 && island.out_of_time()) return "time-limit";
     if (gives_up(evaluator.best_score(), evaluator.failures())) return "failures";
-    if (left() <= 0)
+    if (left() <= 0) {
       return search.schedule.budget < plan.limits.evaluations ? "generations" : "evaluations";
+    }
     return {};
   }
 

@@ -138,8 +138,9 @@ void report(const Options& options, Index budget) {
   for (const Index function : options.functions) {
     Tally tally;
     for (const Index instance : options.instances) {
-      for (Index run = 0; run < options.runs; ++run)
+      for (Index run = 0; run < options.runs; ++run) {
         tally.add(measure(options, function, instance, run, budget));
+      }
     }
     all.add(tally);
     if (!options.each) continue;
@@ -187,8 +188,9 @@ int run(int argc, char** argv) {
                "rows of function, instance, run, evaluations and error");
   CLI11_PARSE(app, argc, argv);
 
-  if (!options.tuning.empty())
+  if (!options.tuning.empty()) {
     std::memcpy(static_cast<void*>(&tuning), options.tuning.data(), sizeof tuning);
+  }
   if (options.functions.empty()) {
     options.functions.resize(options.suite == "bbob"      ? kBbobFunctions
                              : options.suite == "designs" ? kConstrainedDesigns
@@ -196,8 +198,9 @@ int run(int argc, char** argv) {
     std::iota(options.functions.begin(), options.functions.end(), 1);
   }
   if (!options.rounds.empty()) options.budgets.clear();
-  for (const Index rounds : options.rounds)
+  for (const Index rounds : options.rounds) {
     options.budgets.push_back(rounds * options.parallel.value_or(1));
+  }
   for (const Index budget : options.budgets) report(options, budget);
   return 0;
 }

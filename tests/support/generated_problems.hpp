@@ -17,8 +17,9 @@ inline std::vector<Vector> random_rotation(Random& random, Index n) {
     for (double& value : row) value = random.normal();
     for (Index k = 0; k <= i; ++k) {
       const double dot = std::inner_product(row.begin(), row.end(), rows[k].begin(), 0.0);
-      for (Index j = 0; j < n; ++j)
+      for (Index j = 0; j < n; ++j) {
         row[j] = k < i ? row[j] - dot * rows[k][j] : row[j] / std::sqrt(dot);
+      }
     }
   }
   return rows;

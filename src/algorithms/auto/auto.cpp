@@ -35,8 +35,9 @@ bool uses_model(const Tuning& tuning, const Search& search, Index width) {
 bool avoids_repeats(const Search& search) {
   const Problem& problem = search.evaluator.problem();
   bool finite = true;
-  for (Index k = 0; k < search.dimension() && finite; ++k)
+  for (Index k = 0; k < search.dimension() && finite; ++k) {
     finite = problem.space.levels(k) < kInfinity;
+  }
   return finite || (search.precious && problem.kind != Problem::Kind::kFormula);
 }
 
@@ -293,8 +294,9 @@ class Auto final : public AskAndTell {
   void ask_finish(const Search& search, Index first_id, Index most, Population& batch) {
     if (!finish_->begun()) {
       Points finalists(search.dimension(), 0);
-      if (model_ && model_->centre() >= 0)
+      if (model_ && model_->centre() >= 0) {
         finalists.push_back(history_.point(model_->centre()).coordinates());
+      }
       finish_->nominate(finalists);
       portfolio_->nominate(search.box, finalists);
       finalists.push_back((*incumbent_.x).coordinates());

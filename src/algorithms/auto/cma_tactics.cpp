@@ -56,8 +56,9 @@ class CmaTactic : public Tactic {
   // With little to spend, islands do better to pull together than to stay diverse.
   void on_migrant(const Search& search, const Incumbent& incumbent) override {
     Cma& cma = search_.cma();
-    if (setup_.islands > 1 && small_budget(setup_) && cma.size() < 2 * least_size_)
+    if (setup_.islands > 1 && small_budget(setup_) && cma.size() < 2 * least_size_) {
       cma.inject(search.box, *incumbent.x);
+    }
   }
 
   void record_shape(Incumbent& incumbent) override {
@@ -131,8 +132,9 @@ class Near final : public CmaTactic {
 
   void restart(const Search& search, Incumbent& incumbent, Index allowance) override {
     Cma& cma = search_.abandon_run();
-    if (incumbent.score.failed())
+    if (incumbent.score.failed()) {
       return cma.restart_anywhere(search, tuning_.wide_sigma, least_size_);
+    }
     cma.covariance() = incumbent.shape;
     if (incumbent.unfinished_step > 0.0) {
       return cma.restart(search.box, *incumbent.x, std::exchange(incumbent.unfinished_step, 0.0),

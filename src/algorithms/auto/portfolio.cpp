@@ -115,8 +115,9 @@ void Portfolio::share(const Request& request, double share) {
   }
   for (const bool elastic : {false, true}) {
     for (Arm& arm : arms_) {
-      if (arm.tactic().elastic() != elastic || !arm.between_generations() || arm.credit() < least)
+      if (arm.tactic().elastic() != elastic || !arm.between_generations() || arm.credit() < least) {
         continue;
+      }
       const auto free = static_cast<double>(setup_.width - request.batch.size());
       if (request.batch.size() == request.most || (width >= least && free < least)) return;
       take_turn(request, arm, static_cast<Index>(std::min(arm.credit(), free)));

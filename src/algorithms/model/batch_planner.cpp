@@ -20,8 +20,9 @@ std::vector<Index> features_to_vary(const FeatureSpace& feature_space, const Spa
                                     bool discrete_too) {
   std::vector<Index> features;
   for (Index e = 0; e < feature_space.ordered(); ++e) {
-    if (discrete_too || space.levels(feature_space.coordinate_of(e)) == kInfinity)
+    if (discrete_too || space.levels(feature_space.coordinate_of(e)) == kInfinity) {
       features.push_back(e);
+    }
   }
   return features;
 }
@@ -93,9 +94,10 @@ void BatchPlanner::add_minima(Index count) {
     Point other = minimum_from(centre, factor * r, margins_);
     if (distance(*other, *first) > 0.05 * r) keep_if_new(*other, chosen_);
   }
-  if (constrained)
+  if (constrained) {
     keep_if_new(*minimum_from(centre, r, margins_at(*relaxed_, 3.0 * tuning_.constraint_margin)),
                 chosen_);
+  }
 }
 
 void BatchPlanner::choose(Index count) {
@@ -105,8 +107,9 @@ void BatchPlanner::choose(Index count) {
        ++next) {
     candidates.push_back((*next->second).coordinates());
   }
-  for (Index i = 0; i < std::min(chosen_.size(), kLine); ++i)
+  for (Index i = 0; i < std::min(chosen_.size(), kLine); ++i) {
     candidates.push_back(chosen_[i].coordinates());
+  }
   const Index certain = candidates.size();
   if (!discrete_.empty()) add_discrete_variants(kVariants, candidates);
   add_random_candidates(
@@ -120,8 +123,9 @@ void BatchPlanner::choose(Index count) {
                           region_.best, certain + count);
   for (Index i = 0; i < certain; ++i) acquisition.take(i);
   for (Index i = 0; i < count; ++i) {
-    if (const auto best = acquisition.take_best())
+    if (const auto best = acquisition.take_best()) {
       chosen_.push_back(candidates[*best].coordinates());
+    }
   }
 }
 
@@ -130,8 +134,9 @@ void BatchPlanner::add_discrete_variants(Index count, Points& candidates) {
   for (Index i = 0; i < count; ++i) {
     Point x = relaxed_;
     for (const Index k : discrete_) {
-      if (!space_.unordered(k))
+      if (!space_.unordered(k)) {
         (*x)(k) += (search_.random.uniform() - 0.5) * search_.box.grain()(k);
+      }
     }
     history_.snap(*x);
     const Point rounded = x;

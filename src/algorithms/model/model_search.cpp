@@ -326,8 +326,9 @@ std::vector<Index> ModelSearch::neighbours(const Box& box, Index count) {
   Matrix squares(1, u.columns());
   dense::column_squares(u, squares);
   std::vector<std::pair<double, Index>> ranked;
-  for (Index i = 0; i < u.columns(); ++i)
+  for (Index i = 0; i < u.columns(); ++i) {
     ranked.emplace_back(pool_[i] == run_.centre ? -1.0 : squares(0, i), pool_[i]);
+  }
   const Index kept = std::min(u.columns(), kPoolPerNeighbour * count);
   std::ranges::nth_element(ranked, ranked.begin() + kept - 1);
   ranked.resize(kept);
@@ -341,9 +342,10 @@ std::vector<Index> ModelSearch::neighbours(const Box& box, Index count) {
     pool_.push_back(i);
     const bool failed = history_.score(i).failed();
     const bool wanted = std::ssize(near) < count || (!failed && worked < box.dimension() + 2);
-    if (!wanted ||
-        (coarse && worked > 1 && is_probe_of(box, history_.point(i), history_.point(near.back()))))
+    if (!wanted || (coarse && worked > 1 &&
+                    is_probe_of(box, history_.point(i), history_.point(near.back())))) {
       continue;
+    }
     near.push_back(i);
     worked += failed ? 0 : 1;
   }
@@ -357,8 +359,9 @@ bool ModelSearch::converged(std::span<const Index> near) const {
   }
   if (f.size() < 2) return true;
   if (run_.planned_centre < 0 || problem_.noisy) return false;
-  if (run_.radius < std::max(kLeastRadius, tuning_.stall_shrinkage * run_.radius_at_gain))
+  if (run_.radius < std::max(kLeastRadius, tuning_.stall_shrinkage * run_.radius_at_gain)) {
     return true;
+  }
   // Where constraints meet, the model's minimum is far more accurate than its region is small.
   const bool cornered = problem_.constraints() > 0 && history_.score(run_.centre).feasible();
   if (cornered && run_.radius < tuning_.least_constrained_radius) return true;
@@ -381,8 +384,9 @@ void ModelSearch::centre_on_least_mean(const Box& box, std::span<const Index> ne
     least = posterior.mean(i);
     run_.centre = near[i];
   }
-  if (model_.objective().noise_share() > tuning_.most_noise_share)
+  if (model_.objective().noise_share() > tuning_.most_noise_share) {
     run_.radius = std::max(run_.radius, 2.0 * spread(box, near));
+  }
   if (run_.centre != fitted) model_.fit(box, history_, history_.point(run_.centre), near, 0);
 }
 

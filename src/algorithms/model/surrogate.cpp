@@ -94,8 +94,9 @@ class Surrogate::Evidence {
   std::vector<double> start() const {
     const Index n = feature_space_.ordered();
     std::vector<double> x(kHyperparameters + variables_ + n * (n + 1) / 2);
-    for (Index k = 0; k < kHyperparameters; ++k)
+    for (Index k = 0; k < kHyperparameters; ++k) {
       x[k] = model_.hyperparameters_[k] / priors_[k].step;
+    }
     return x;
   }
 
@@ -150,8 +151,9 @@ class Surrogate::Evidence {
  private:
   Index count_variables() const {
     Index count = 0;
-    for (Index e = 0; e < feature_space_.size(); ++e)
+    for (Index e = 0; e < feature_space_.size(); ++e) {
       count = std::max(count, feature_space_.coordinate_of(e) + 1);
+    }
     return count;
   }
 
@@ -182,8 +184,9 @@ class Surrogate::Evidence {
       for (Index j = i; j < n; ++j) half(i, j) = half(j, i) = 0.5 * kFrameStep * *next++;
       trace += half(i, i);
     }
-    for (Index i = 0; i < half.rows(); ++i)
+    for (Index i = 0; i < half.rows(); ++i) {
       half(i, i) += i < n ? 1.0 - trace / static_cast<double>(n) : 1.0;
+    }
     return half;
   }
 

@@ -84,16 +84,18 @@ class TrustRegion::Subproblem {
         add_multiple(direction, (*normal)(k)*region_.box_.width()(k), steps_[i]);
       }
       const double reach = std::sqrt(dot(direction, direction));
-      if (reach > 0.0 && room < kBall * reach)
+      if (reach > 0.0 && room < kBall * reach) {
         add_face(direction, 1.0 / reach, room / reach + kSlack);
+      }
     }
   }
 
   double predict(const Surrogate& model, Row slope) {
     const double mean = model.mean_at(offsets_, by_feature_);
     set_zero(slope);
-    for (Index i = 0; i < n_; ++i)
+    for (Index i = 0; i < n_; ++i) {
       add_multiple(slope, by_feature_[region_.features_[i]], steps_[i]);
+    }
     return mean;
   }
 

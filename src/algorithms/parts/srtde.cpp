@@ -51,8 +51,9 @@ void Srtde::begin_generation(Population& top, Index size) {
 void Srtde::breed(const Box& box, Random& random, const Population& top, Index count) {
   trials_.resize(std::min(count, generation_.left));
   origins_.resize(trials_.size());
-  for (Index k = 0; k < trials_.size(); ++k)
+  for (Index k = 0; k < trials_.size(); ++k) {
     origins_[k] = breed_one(box, random, top, trials_.x[k]);
+  }
   generation_.left -= trials_.size();
 }
 

@@ -162,8 +162,9 @@ TEST(Words, AreSearchedInAnyOrder) {
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     const Function f = [seed](Coordinates x) {
       double sum = square(x[5] - 0.3);
-      for (Index k = 0; k < 5; ++k)
+      for (Index k = 0; k < 5; ++k) {
         sum += static_cast<double>((3 * static_cast<Index>(x[k]) + k + seed) % 8);
+      }
       return sum;
     };
     const Problem problem = problem_of(Space(variables), f);
