@@ -56,8 +56,9 @@ void Evaluator::reserve(Index batch_size) {
 }
 
 void Evaluator::repair(Points& x, Index count) const {
+  if (!problem_.rules) return;
   const auto mode = Subnormals::restore();
-  for (Index i = 0; i < count && problem_.rules; ++i) problem_.rules->repair(x[i]);
+  for (Index i = 0; i < count; ++i) problem_.rules->repair(x[i]);
 }
 
 void Evaluator::evaluate(const PointsView& x, std::span<Score> f) {

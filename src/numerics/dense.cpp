@@ -58,8 +58,9 @@ template <int Packs = kTilePacks, int Rows = kTileRows>
     if (c.packs() < Packs) return multiply_strip<Packs - 1>(c, into, keep, a, b);
   }
   for (; row + Rows <= c.rows; row += Rows) multiply_tile<Rows, Packs>(c, row, into, keep, a, b);
-  if constexpr (Rows > 1)
+  if constexpr (Rows > 1) {
     multiply_strip<Packs, (Rows > 4 ? Rows - 2 : Rows / 2)>(c, into, keep, a, b, row);
+  }
 }
 
 template <int Rows, int Columns>

@@ -35,8 +35,8 @@ def busy(skerry):
     log = skerry.folder / "log"
     paces = {"even": "20 100", "log-normal": "30 1e9 -1.1", "Pareto": "20 2000 1.5"}
     lockstep = "--algorithm de --islands 4 --population 64"
-    for flags, pace in [("", "log-normal"), ("", "Pareto"),
-                        (lockstep, "even"), (lockstep, "Pareto")]:
+    for flags, pace in [("", "log-normal"), ("", "Pareto"), (lockstep, "even"),
+                        (lockstep, "Pareto")]:
         for ranks in (32, 64):
             log.unlink(missing_ok=True)
             skerry(f"run {worker('worker', paces[pace])} {flags} --evaluations {256 * ranks}",

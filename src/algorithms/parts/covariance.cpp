@@ -63,8 +63,9 @@ bool Covariance::refresh() {
 
 void Covariance::colour(const Points& z, Points& y) const {
   const Tile out = tile_of(y).band(0, z.size());
-  if (!diagonal_)
+  if (!diagonal_) {
     return dense::multiply_triangular(out, dense::Left::plain(tile_of(z)), tile_of(u_));
+  }
   for (Index i = 0; i < z.size(); ++i) {
     y[i].assign([d = u_[0], row = z[i]](Index j) { return d[j] * row[j]; });
   }

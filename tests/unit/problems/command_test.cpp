@@ -14,7 +14,8 @@ using Status = Outcome::Status;
 
 class CommandTest : public InFolder {
  protected:
-  static Answers run(const std::string& command, ProgramOptions limits = {}, Index width = 1) {
+  static Answers run(const std::string& command, const ProgramOptions& limits = {},
+                     Index width = 1) {
     return ask(*command_opener(command, Space::cube(1, 0, 9), {}, limits)(), {{3.0}}, width);
   }
 

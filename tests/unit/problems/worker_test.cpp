@@ -17,7 +17,7 @@ class WorkerTest : public InFolder {
   // Expects the answer x at each point but `failing`, in two batches, and returns that one's
   // outcome.
   static Outcome expect_echo(const std::string& command, int failing = 0,
-                             ProgramOptions limits = {}) {
+                             const ProgramOptions& limits = {}) {
     const auto worker = worker_opener(command, limits)();
     Answers answers;
     for (int round = 0; round < 2; ++round) {
