@@ -102,8 +102,7 @@ def asynchronous_kills(skerry):
             job = own.start(flags, ranks=draw.choice([None, 4]), env=log)
             sleepy.await_evaluations(own.folder, draw.randint(1, 120))
             time.sleep(draw.uniform(0, 0.02))
-            moments.append(time.monotonic())
-            program.kill_session(job)
+            moments.append(sleepy.timed_kill(job))
         own(flags, env=log)
         return sleepy.audit(own.folder / "log", own.folder / "r.h5", moments)
 

@@ -1,11 +1,14 @@
 """Rules, designs of experiments, known points, and runs that are given more budget."""
 
+import random
+import time
+
 import h5py
 import numpy as np
 import pytest
 
 from support.own_problems import evaluations, write
-from support.program import algorithms, differences, messages
+from support.program import algorithms, differences, kill_session, messages
 from support.sleepy import read_log
 
 DESIGNS = ["sobol", "lhs", "grid", "random"]
@@ -176,3 +179,24 @@ def test_a_larger_time_limit_counts_the_time_already_spent(skerry, slow_problem)
     (first,) = skerry.runs(f"{flags} --time-limit 0.5")
     (run,) = skerry.runs(f"{flags} --time-limit 1.5")
     assert first["evaluations"] < run["evaluations"] <= 152 and run["seconds"] >= 1.5
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "cmaes", "de", "lhs", "grid", "sobol"])
+@pytest.mark.parametrize("kind", ["worker", "plugin"])
+def test_kills_change_nothing_under_rules_with_known_points(skerry, slow_program, slow_problem,
+                                                            kind, algorithm):
+    problem = (slow_program(kind, "1 1") if kind == "worker" else
+               f"{slow_problem} --plugin-argument '1 1'") + " --require 'x1^2 + x2 <= 9' --seed 1"
+    skerry(f"run {problem} --algorithm random --evaluations 20 --output known.h5")
+    flags = (f"run {problem} --known known.h5 --algorithm {algorithm} --population 8 --resume "
+             "--checkpoint-interval 0.02 --evaluations")
+    for name in ("r.h5", "unbroken.h5"):
+        skerry(f"{flags} 100 --output {name}")
+    skerry(f"{flags} 300 --output unbroken.h5")
+    moments = random.Random(1)
+    for _ in range(3):
+        job = skerry.start(f"{flags} 300 --output r.h5")
+        time.sleep(moments.uniform(0.02, 0.1))
+        kill_session(job)
+    skerry(f"{flags} 300 --output r.h5")
+    assert differences(skerry.folder / "r.h5", skerry.folder / "unbroken.h5") == []

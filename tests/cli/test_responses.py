@@ -103,7 +103,7 @@ def test_a_run_keeps_the_files_of_its_best_point_and_of_some_failures(study, ran
 
 
 def test_eval_shares_its_points_among_the_ranks(skerry):
-    write(skerry, "f.sh", 'read -r x; sleep 0.05; echo "$x $PPID"')
+    write(skerry, "f.sh", 'read -r x; sleep 0.15; echo "$x $PPID"')
     result = skerry("eval --problem 'command:sh f.sh' --constraints 1 --keep kept", ranks=3,
                     stdin="".join(f"{n}\n" for n in range(12)))
     values, parents = zip(*map(str.split, result.stdout.splitlines()))

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from support import sleepy
-from support.program import differences, kill_session
+from support.program import differences
 
 
 def most_at_once(log):
@@ -63,8 +63,7 @@ def test_a_killed_asynchronous_run_keeps_its_evaluations_and_repeats_none(skerry
         job = skerry.start(flags, ranks=ranks, env=logged)
         sleepy.await_evaluations(skerry.folder, moments.randint(30, 60))
         time.sleep(moments.uniform(0, 0.01))
-        kills.append(time.monotonic())
-        kill_session(job)
+        kills.append(sleepy.timed_kill(job))
     (run,) = skerry.json(flags, ranks=ranks, env=logged)["runs"]
 
     assert run["schedule"] == "asynchronous" and run["evaluations"] == 300

@@ -10,14 +10,14 @@ from support.sleepy import await_evaluations
 
 
 @pytest.mark.parametrize("kind, reaction, number, lead, ranks", [
-    ("command", "answer", signal.SIGTERM, 0.8, None),
+    ("command", "answer", signal.SIGTERM, 0.6, None),
     ("command", "fail", signal.SIGXCPU, 0.3, None),
     ("command", "die", signal.SIGUSR2, 0.0, None),
     ("worker", "answer", signal.SIGUSR1, 0.5, 3),
     ("worker", "fail", signal.SIGHUP, 0.1, None)])
 def test_a_signal_that_reaches_the_simulator_first(skerry, slow_program, kind, reaction, number,
                                                    lead, ranks):
-    flags = f"run {slow_program(kind, '40 60', reaction)} --evaluations 120 --seed 1 --parallel 3"
+    flags = f"run {slow_program(kind, '40 60', reaction)} --evaluations 180 --seed 1 --parallel 3"
     unbroken = skerry.start(f"{flags} --output unbroken.h5")
     log = {"SLEEPY_LOG": str(skerry.folder / "log")}
     job = skerry.start(f"{flags} --output r.h5 --checkpoint-interval 0.1", ranks=ranks, env=log)
@@ -44,7 +44,7 @@ def test_a_spoilt_answer_cannot_end_the_run_before_the_signal_comes(skerry, slow
     time.sleep(0.05)
     for pid in descendants(job.pid):
         send_signal(pid, signal.SIGTERM)
-    time.sleep(0.7)
+    time.sleep(0.5)
     job.send_signal(signal.SIGTERM)
     assert job.wait(timeout=20) == 75
     assert skerry.runs("--resume --output r.h5")[0]["best"] >= 1

@@ -3,10 +3,11 @@
 import collections
 import pathlib
 import subprocess
+import time
 
 import h5py
 
-from support.program import wait_until
+from support.program import kill_session, wait_until
 
 
 def build(folder):
@@ -26,14 +27,22 @@ def build_program(folder):
         f"--problem \"{kind}:{path} '{pace}' {reaction}\" --dimension 4 --lower -5 --upper 5")
 
 
+def timed_kill(job):
+    """When it began and ended, by the log's clock."""
+    before = time.monotonic()
+    kill_session(job)
+    return before, time.monotonic()
+
+
 def audit(log, results, kills):
     """How many finished evaluations the results file lacks, and how many were run again. One that
-    ended within 0.1 s of a kill, by time.monotonic(), may have been on its way to the journal."""
+    ended within 0.1 s of a kill may have been on its way to the journal."""
     with h5py.File(results) as file:
         kept = collections.Counter(file["evaluations/value"][:])
     lines = [line.split() for line in log.read_text().splitlines()]
     paid = [(1 + float.fromhex(value), float(end)) for _, _, end, value in lines]
-    settled = [value for value, end in paid if all(abs(end - kill) > 0.1 for kill in kills)]
+    settled = [value for value, end in paid
+               if not any(before - 0.1 < end < after + 0.1 for before, after in kills)]
     return len(set(settled) - set(kept)), (collections.Counter(settled) - kept).total()
 
 
