@@ -64,6 +64,20 @@ TEST(LibraryModel, ALiveModelAdaptsAcrossCalls) {
   EXPECT_NEAR(whole.back().value, later.columns[2].values.back(), 0.2);
 }
 
+TEST(LibraryModel, ALiveModelGoesOnFromItsSavedState) {
+  const Model model = fit(plant(90), ridge_of_y()).value();
+  const auto path = std::filesystem::temp_directory_path() / fmt::format("state-{}.h5", getpid());
+  LiveModel first(model, {.adapt = true});
+  first.predict(plant(60, 1.0));
+  first.save_state(path);
+  LiveModel second(model, {.adapt = true});
+
+  second.load_state(path);
+
+  std::filesystem::remove(path);
+  EXPECT_EQ(second.predict(plant(5, 1.0))[0].value, first.predict(plant(5, 1.0))[0].value);
+}
+
 TEST(LibraryModel, AnUnknownTargetIsRefused) {
   FitOptions options = ridge_of_y();
   options.target = "z";

@@ -39,5 +39,16 @@ TEST(Library, ATimeLimitCutsASlowBatchShort) {
   EXPECT_LE(record.evaluations, 6);
 }
 
+TEST(Library, AnOptimizerIsAskedAndToldWithNoObjective) {
+  Problem problem;
+  problem.space = Space::cube(2, -5, 5);
+  Optimizer search = make_optimizer(problem, {.limits = {.evaluations = 160}}, 8);
+  while (!search.finished()) {
+    for (const auto& [id, x] : search.ask(8)) search.tell(id, std::pow(x[0] - 1, 2) + x[1] * x[1]);
+  }
+  EXPECT_EQ(search.result().evaluations, 160);
+  EXPECT_LT(search.result().best, 1e-6);
+}
+
 }  // namespace
 }  // namespace skerry::testing
