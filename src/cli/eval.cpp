@@ -89,13 +89,6 @@ void read_point(const Input& input, const Space& space, bool bounded, Row x) {
   }
 }
 
-void check_rules(const Problem& problem, ConstRow x, Index line) {
-  Point searched(problem.space.box().dimension());
-  problem.space.encode(x, *searched);
-  if (problem.rules->hold_at(*searched)) return;
-  refuse("line {} breaks the rule \"{}\"", line, problem.rules->broken_at(*searched));
-}
-
 Point sample_point(const Problem& problem) {
   if (problem.starts.size() > 0) return Point(problem.starts[0].coordinates());
   const Box& box = problem.space.box();
@@ -123,7 +116,10 @@ void try_lines(Input& input, const Problem& problem, PointPrinter& printer) {
   while (!input.words().empty()) {
     try {
       read_point(input, problem.space, bounded, *x);
-      if (bounded && problem.rules) check_rules(problem, *x, input.line_number());
+      if (const auto rule =
+              bounded && problem.rules ? problem.rules->broken_by(*x) : std::nullopt) {
+        refuse("line {} breaks the rule \"{}\"", input.line_number(), *rule);
+      }
     } catch (const InputError&) {
       printer.flush();
       throw;

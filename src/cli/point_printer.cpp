@@ -66,15 +66,17 @@ void PointPrinter::flush() {
 void PointPrinter::finish() {
   flush();
   if (job_) evaluate_on_all_ranks();  // with no points, which ends the others
-  open_.reset();
-  runtime_.objectives().close_all();
-  runtime_.ranks().barrier();
+  close_objective();
   if (json_) terminal_.print(to_text(document_) + '\n');
   if (failures_ > 0) fail("{} failed", counted(failures_, "evaluation"));
 }
 
 void PointPrinter::serve() {
   while (evaluate_on_all_ranks()) continue;
+  close_objective();
+}
+
+void PointPrinter::close_objective() {
   open_.reset();
   runtime_.objectives().close_all();
   runtime_.ranks().barrier();
@@ -123,6 +125,7 @@ bool PointPrinter::evaluate_on_all_ranks() {
 void PointPrinter::report(Index i) {
   const std::span<const double> outputs(&outputs_[i * width_], width_);
   const Outcome& outcome = outcomes_[i];
+  if (!json_ && !problem_->responses.empty() && numbers_[i] > 1) text_ += '\n';
   json_ ? keep(outputs, outcome) : write(outputs, outcome);
   if (outcome.status == Outcome::Status::kOk) return;
   ++failures_;
@@ -147,7 +150,6 @@ void PointPrinter::write(std::span<const double> outputs, const Outcome& outcome
       rows.back().push_back("from: " + printable(outcome.lines[r].substr(0, 200)));
     }
   }
-  if (written_++ > 0) text_ += '\n';
   text_ += aligned(rows);
 }
 

@@ -25,6 +25,7 @@ class PointPrinter {
  private:
   void evaluate(Index first, Index count);
   bool evaluate_on_all_ranks();
+  void close_objective();
   void report(Index i);
   void write(std::span<const double> outputs, const Outcome& outcome);
   void keep(std::span<const double> outputs, const Outcome& outcome);
@@ -47,7 +48,6 @@ class PointPrinter {
 
   std::string text_;
   Json document_ = {{"values", Json::array()}};
-  Index written_ = 0;
   Index failures_ = 0;
 };
 

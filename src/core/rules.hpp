@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,8 @@ class Rules {
   virtual ~Rules() = default;
 
   virtual bool hold_at(ConstRow x) const = 0;
-  // The first that does not, as the user wrote it.
-  virtual std::string broken_at(ConstRow x) const = 0;
+  // The first rule, as it was written, that a point in the user's variables breaks.
+  virtual std::optional<std::string> broken_by(ConstRow point) const = 0;
   // Moves a point that breaks a rule to a near one that keeps them all, as clamping does for
   // bounds.
   virtual void repair(Row x) const = 0;

@@ -40,6 +40,18 @@ struct ProgramOptions {
   std::vector<ResponseSource> responses = {};  // if any, they are its outputs
 };
 
+// Turns the numbers that were read for these responses into a row of a Problem's outputs.
+class ResponseConverter {
+ public:
+  explicit ResponseConverter(const std::vector<ResponseSource>& sources);
+  void convert(std::span<const double> read, std::span<double> outputs);
+
+ private:
+  std::vector<Response> responses_;
+  std::vector<double> scales_;
+  std::vector<double> values_;
+};
+
 // Turns an objective whose outputs are these responses into one with a Problem's outputs.
 Opener with_responses(Opener opener, const std::vector<ResponseSource>& responses);
 

@@ -21,10 +21,7 @@ namespace {
 class Collector {
  public:
   explicit Collector(const Problem& problem)
-      : problem_(problem),
-        x_(problem.space.dimension()),
-        searched_(problem.space.box().dimension()),
-        points_(problem.space.dimension(), 0) {}
+      : problem_(problem), x_(problem.space.dimension()), points_(problem.space.dimension(), 0) {}
 
   // The problem's responses if it has any, and otherwise its objective and constraints.
   Index value_count() const {
@@ -40,11 +37,8 @@ class Collector {
                          [&] { return space.describe(i); });
       }
     }
-    if (problem_.rules) {
-      space.encode(*x_, *searched_);
-      if (!problem_.rules->hold_at(*searched_)) {
-        return leave_out("break a rule", [&] { return problem_.rules->broken_at(*searched_); });
-      }
+    if (const auto rule = problem_.rules ? problem_.rules->broken_by(*x_) : std::nullopt) {
+      return leave_out("break a rule", [&] { return *rule; });
     }
     points_.push_back((*x_).coordinates());
     outputs_.resize(outputs_.size() + problem_.width());
@@ -88,7 +82,6 @@ class Collector {
  private:
   const Problem& problem_;
   Point x_;
-  Point searched_;
   Points points_;
   std::vector<double> outputs_;
   std::map<std::string_view, std::pair<Index, std::string>> left_out_;

@@ -31,13 +31,12 @@ bool looks_like_code(const Path& path) {
 Keeping keeping(const ProblemOptions& options, const Problem& problem,
                 const std::vector<ResponseSource>& responses) {
   if (options.keep.empty() || options.keeps_every_point) return {options.keep};
-  return {options.keep, [problem, responses](std::span<const double> outputs) {
-            std::vector<double> row(outputs.begin(), outputs.end());
-            if (!responses.empty()) {
-              std::vector<double> values = std::exchange(row, std::vector<double>(problem.width()));
-              for (std::size_t r = 0; r < values.size(); ++r) values[r] *= responses[r].scale;
-              outputs_from_responses(problem.responses, values, row);
-            }
+  // Each worker's command gets a copy of its own.
+  return {options.keep, [problem, converter = ResponseConverter(responses)](
+                            std::span<const double> read) mutable {
+            if (problem.responses.empty()) return score_outputs(problem, read.data());
+            std::vector<double> row(problem.width());
+            converter.convert(read, row);
             return score_outputs(problem, row.data());
           }};
 }

@@ -97,7 +97,6 @@ Points Starts::fitted_to(const Problem& problem) const {
   const Space& space = problem.space;
   Points points(space.dimension(), 0);
   std::set<std::vector<double>> seen;
-  Point searched(space.box().dimension());
   for (const File& file : files_) {
     const std::vector<const Row*> rows = rows_for(file, problem);
     const auto columns = match_columns(file.header, std::ssize(rows[0]->cells), space);
@@ -113,10 +112,8 @@ Points Starts::fitted_to(const Problem& problem) const {
         x[i] = as_allowed(space, i, x[i]);
         check_value(space, i, x[i], cell.text, row->where);
       }
-      space.encode(*Point(x), *searched);
-      if (problem.rules && !problem.rules->hold_at(*searched)) {
-        refuse("{}: this starting point breaks the rule \"{}\"", row->where,
-               problem.rules->broken_at(*searched));
+      if (const auto rule = problem.rules ? problem.rules->broken_by(*Point(x)) : std::nullopt) {
+        refuse("{}: this starting point breaks the rule \"{}\"", row->where, *rule);
       }
       const bool known = problem.known && !problem.noisy && !problem.known->find(x).empty();
       if (!known && seen.insert(x).second) points.push_back(x);

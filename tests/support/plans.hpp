@@ -81,4 +81,15 @@ inline Bytes bits_of(RunRecord record) {
   return to_bytes(record);
 }
 
+// For a plan of one island, which is saved and loaded into a new run each time.
+inline RunRecord resumed_after_every_epoch(const RunPlan& plan) {
+  auto stepped = std::make_unique<SteppedRun>(plan);
+  for (stepped->islands.advance(); !stepped->islands.stopped(); stepped->islands.advance()) {
+    auto resumed = std::make_unique<SteppedRun>(plan);
+    resumed->islands.load(0, stepped->islands.save(0));
+    stepped = std::move(resumed);
+  }
+  return stepped->islands.record();
+}
+
 }  // namespace skerry::testing

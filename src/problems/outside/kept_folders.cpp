@@ -1,9 +1,7 @@
 #include "problems/outside/kept_folders.hpp"
 
-#include <bit>
-
+#include "data/statistics.hpp"
 #include "skerry/core/errors.hpp"
-#include "skerry/core/random.hpp"
 
 namespace skerry::outside {
 namespace {
@@ -19,9 +17,7 @@ constexpr std::size_t kMostCauses = 10;
 fs::path candidates_in(const fs::path& keep) { return keep / "candidates"; }
 
 fs::path candidate_for(const fs::path& keep, std::span<const double> x) {
-  std::uint64_t hash = 0;
-  for (const double value : x) hash = mix(hash, std::bit_cast<std::uint64_t>(value));
-  return candidates_in(keep) / fmt::format("{:016x}", hash);
+  return candidates_in(keep) / fmt::format("{:016x}", mix_numbers(0, x));
 }
 
 bool KeptFolders::wants(Score score, const Outcome& outcome) const {

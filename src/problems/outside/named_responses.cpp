@@ -7,20 +7,17 @@ namespace {
 class NamedResponses final : public Objective {
  public:
   NamedResponses(std::unique_ptr<Objective> inner, const std::vector<ResponseSource>& sources)
-      : inner_(std::move(inner)), sources_(sources), responses_(sources.begin(), sources.end()) {}
+      : inner_(std::move(inner)), converter_(sources), count_(std::ssize(sources)) {}
 
   void evaluate(const Batch& batch) override {
-    const Index count = std::ssize(sources_);
-    values_.resize(batch.size() * count);
+    values_.resize(batch.size() * count_);
     Batch raw = batch;
     raw.outputs = values_.data();
-    raw.width = count;
+    raw.width = count_;
     inner_->evaluate(raw);
     for (Index i = 0; i < batch.size(); ++i) {
-      const std::span values = std::span(values_).subspan(i * count, count);
-      for (Index r = 0; r < count; ++r) values[r] *= sources_[r].scale;
-      outputs_from_responses(responses_, values,
-                             std::span(batch.outputs + i * batch.width, batch.width));
+      converter_.convert(std::span(values_).subspan(i * count_, count_),
+                         std::span(batch.outputs + i * batch.width, batch.width));
     }
   }
 
@@ -28,12 +25,22 @@ class NamedResponses final : public Objective {
 
  private:
   std::unique_ptr<Objective> inner_;
-  std::vector<ResponseSource> sources_;
-  std::vector<Response> responses_;
+  ResponseConverter converter_;
+  Index count_;
   std::vector<double> values_;
 };
 
 }  // namespace
+
+ResponseConverter::ResponseConverter(const std::vector<ResponseSource>& sources)
+    : responses_(sources.begin(), sources.end()), values_(sources.size()) {
+  for (const ResponseSource& source : sources) scales_.push_back(source.scale);
+}
+
+void ResponseConverter::convert(std::span<const double> read, std::span<double> outputs) {
+  for (std::size_t r = 0; r < read.size(); ++r) values_[r] = read[r] * scales_[r];
+  outputs_from_responses(responses_, values_, outputs);
+}
 
 Opener with_responses(Opener opener, const std::vector<ResponseSource>& responses) {
   if (responses.empty()) return opener;

@@ -32,9 +32,11 @@ class FormulaRules final : public Rules {
     const std::lock_guard lock(mutex_);
     return holds(x);
   }
-  std::string broken_at(ConstRow x) const override {
+  std::optional<std::string> broken_by(ConstRow point) const override {
     const std::lock_guard lock(mutex_);
-    return holds(x) ? "" : region_.broken()[0];
+    space_.encode(point, *trial_);
+    if (holds(*trial_)) return std::nullopt;
+    return region_.broken()[0];
   }
   void repair(Row x) const override { keep(x, false); }
   void spread(Row x) const override { keep(x, true); }

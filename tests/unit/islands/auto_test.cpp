@@ -148,13 +148,7 @@ TEST(Auto, FillsBatchesToThePopulationAndKeepsInStep) {
 TEST(Auto, ResumesBitForBitWithConstraintsIntegersOrModels) {
   for (const Problem& problem : {pressure_vessel().problem, largest_error().problem}) {
     const RunPlan plan = plan_of(recipe_of("auto"), problem, evaluations(2500));
-    auto stepped = std::make_unique<SteppedRun>(plan);
-    for (stepped->islands.advance(); !stepped->islands.stopped(); stepped->islands.advance()) {
-      auto resumed = std::make_unique<SteppedRun>(plan);
-      resumed->islands.load(0, stepped->islands.save(0));
-      stepped = std::move(resumed);
-    }
-    EXPECT_TRUE(bits_of(stepped->islands.record()) == bits_of(run_alone(plan)));
+    EXPECT_TRUE(bits_of(resumed_after_every_epoch(plan)) == bits_of(run_alone(plan)));
   }
 }
 

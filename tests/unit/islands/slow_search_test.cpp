@@ -97,13 +97,7 @@ TEST(SlowSearch, ResumesBitForBit) {
   huge.starts = Points(3, 1);
   for (const Problem& problem : {pressure_vessel().problem, classic("rastrigin", 3), noisy, huge}) {
     const RunPlan plan = plan_in_rounds(problem, 12, 1500);
-    auto stepped = std::make_unique<SteppedRun>(plan);
-    for (stepped->islands.advance(); !stepped->islands.stopped(); stepped->islands.advance()) {
-      auto resumed = std::make_unique<SteppedRun>(plan);
-      resumed->islands.load(0, stepped->islands.save(0));
-      stepped = std::move(resumed);
-    }
-    EXPECT_TRUE(bits_of(stepped->islands.record()) == bits_of(run_alone(plan)));
+    EXPECT_TRUE(bits_of(resumed_after_every_epoch(plan)) == bits_of(run_alone(plan)));
   }
 }
 
